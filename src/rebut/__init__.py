@@ -1,0 +1,1 @@
+"""Check an answer against a policy: confirmed, defeated or undecided."""
