@@ -1,0 +1,1 @@
+"""Discourse units, the RST relations that join them, and the weights those give to rules."""
