@@ -1,0 +1,1 @@
+"""From a program and its claims to verdicts, and the Report that holds them."""

@@ -1,0 +1,1 @@
+"""The Policy and its file. Units and dates become numbers here."""

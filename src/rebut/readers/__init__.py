@@ -1,0 +1,1 @@
+"""Readers turn a source into a Policy, a case into facts and an answer into claims."""

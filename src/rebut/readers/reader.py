@@ -1,0 +1,71 @@
+"""The interface between reading, which takes a model, and deciding, which does not."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Protocol
+
+from rebut.documents.document import Document
+from rebut.policy.case import Claim, Fact
+from rebut.policy.policy import Policy
+
+__all__ = ["Claim", "Fact", "Reader", "Reading", "Skipped", "Tokens"]
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A part of the answer that claims nothing, such as a greeting."""
+
+    text: str
+    span: tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """What calls to an LLM cost."""
+
+    prompt: int = 0
+    completion: int = 0
+    calls: int = 0
+
+    def __add__(self, other: Tokens) -> Tokens:
+        return Tokens(
+            self.prompt + other.prompt, self.completion + other.completion, self.calls + other.calls
+        )
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A case and an answer, in the vocabulary of a policy."""
+
+    facts: tuple[Fact, ...] = ()
+    claims: tuple[Claim, ...] = ()
+    skipped: tuple[Skipped, ...] = ()
+    abstained: bool = False  #: the answer says that it does not know
+    #: Predicates, rules and priorities found at check time, such as "this claim follows from that
+    #: statement". They may use the policy's names; their own names and labels must be new.
+    extra: Policy | None = None
+    models: tuple[tuple[str, str], ...] = ()  #: (name, revision) pairs
+    tokens: Tokens | None = None
+
+
+class Reader(Protocol):
+    """Turns text into rules, facts and claims. It is never asked for a verdict."""
+
+    @property
+    def name(self) -> str:
+        """Which reader this is: "local" or "llm"."""
+
+    @property
+    def revision(self) -> str | None:
+        """Changes whenever `compile` could give other rules, and loads no model.
+
+        Compiled policies are cached on disk under it. None turns that cache off.
+        """
+
+    def compile(self, documents: Sequence[Document]) -> Policy:
+        """The rules of all the documents, under one vocabulary."""
+
+    def read(self, policy: Policy, case: str, answer: str) -> Reading:
+        """The facts of the case and the claims of the answer. The case may be empty."""
