@@ -8,7 +8,7 @@ from shutil import copyfile
 
 import numpy as np
 
-from rebut.models.runtime import Floats, Once, Session
+from rebut.models.runtime import Floats, Once, Session, thread_count
 from rebut.models.store import Recipe, provide
 from rebut.models.tokens import Vocabulary, parts
 
@@ -38,7 +38,7 @@ class Embedder:
     def __init__(self, folder: Path, revision: str) -> None:
         self.revision = revision
         self._vocabulary = Vocabulary(folder / "tokenizer.json")
-        self._session = Session(folder / "model.onnx", optimize=True)
+        self._session = Session(folder / "model.onnx", threads=thread_count(), optimize=True)
 
     def embed(self, texts: Sequence[str]) -> Floats:
         """One unit vector for each text, [n, 384]. A long text gets the mean over its parts."""

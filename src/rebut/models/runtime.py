@@ -37,13 +37,13 @@ def damaged(path: Path, error: Exception) -> ModelError:
 class Session:
     """One graph, ready to run from any thread."""
 
-    def __init__(self, path: Path, *, optimize: bool) -> None:
+    def __init__(self, path: Path, *, threads: int, optimize: bool) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
         import onnxruntime as ort
 
         ort.disable_telemetry_events()
         options = ort.SessionOptions()
-        options.intra_op_num_threads = thread_count()
+        options.intra_op_num_threads = threads
         options.add_session_config_entry("session.intra_op.allow_spinning", "0")
         options.enable_mem_pattern = False  # it would keep a plan for every input length
         options.log_severity_level = 4  # faults arrive as exceptions

@@ -6,16 +6,18 @@ import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rebut.models.runtime import Floats, Session, damaged
+from rebut.models.deberta.batches import Batch, map_batches
+from rebut.models.runtime import Floats, Session, damaged, thread_count
 
 DEPTH = 24
 LOWER_TAPS = (8, 14)
 UPPER_TAPS = (18, 22, DEPTH)
-BATCH_TOKENS = 256  # more is no faster, since the activations then fall out of the CPU's cache
+LANES = 2  # on two cores, two batches side by side beat one batch on both by about a quarter
 
 
 @dataclass(frozen=True)
@@ -34,27 +36,39 @@ class Encoder:
             _map(folder / f"{name}.npy") for name in ("words", "pooler", "classifier")
         )
         self.width: int = self._words.shape[1]
-        # The graphs are written in their final form, so optimising would only slow the start.
-        self._lower = Session(folder / "lower.onnx", optimize=False)
-        self._upper = Session(folder / "upper.onnx", optimize=False)
+        threads = thread_count()
+        self._lanes = min(threads, LANES)
+        # The lanes share a session's helper threads. The graphs are written in their final form, so
+        # optimising them would only slow the start.
+        self._lower, self._upper = (
+            Session(folder / f"{half}.onnx", threads=threads - self._lanes + 1, optimize=False)
+            for half in ("lower", "upper")
+        )
 
     def lower_states(self, sequences: Iterable[list[int]]) -> Iterator[Floats]:
         """Each sequence's states after layers 8 and 14, [tokens, 2, width]."""
-        for batch in _batches(sequences):
-            starts, ends = _bounds(batch)
-            states = self._lower.run({"states": self._look_up(batch), "starts": starts, "ends": ends})
-            yield from np.split(np.stack(states, axis=1), starts[1:])
+        return map_batches(self._run_lower, sequences, lanes=self._lanes)
 
     def passes(self, sequences: Iterable[list[int]]) -> Iterator[Pass]:
-        for batch in _batches(sequences):
-            starts, ends = _bounds(batch)
-            _, middle = self._lower.run({"states": self._look_up(batch), "starts": starts, "ends": ends})
-            after_18, after_22, firsts = self._upper.run({"states": middle, "starts": starts, "ends": ends})
-            for start, end, first in zip(starts, ends, firsts, strict=True):
-                yield Pass(self._classify(first), after_18[start:end], after_22[start:end], first)
+        return map_batches(self._run_both, sequences, lanes=self._lanes)
 
-    def _look_up(self, batch: list[list[int]]) -> Floats:
-        return np.asarray(self._words[np.concatenate(batch)], np.float32)
+    def _run_lower(self, batch: Batch) -> list[Floats]:
+        inputs = self._inputs(batch)
+        return np.split(np.stack(self._lower.run(inputs), axis=1), inputs["starts"][1:])
+
+    def _run_both(self, batch: Batch) -> list[Pass]:
+        inputs = self._inputs(batch)
+        _, middle = self._lower.run(inputs)
+        after_18, after_22, firsts = self._upper.run(inputs | {"states": middle})
+        return [
+            Pass(self._classify(first), after_18[start:end], after_22[start:end], first)
+            for start, end, first in zip(inputs["starts"], inputs["ends"], firsts, strict=True)
+        ]
+
+    def _inputs(self, batch: Batch) -> dict[str, NDArray[Any]]:
+        edges = np.cumsum([0, *map(len, batch)], dtype=np.int64)
+        words = self._words[np.concatenate(batch)].astype(np.float32)
+        return {"states": words, "starts": edges[:-1], "ends": edges[1:]}
 
     def _classify(self, first: Floats) -> Floats:
         pooled = [x * (1 + math.erf(x / math.sqrt(2))) / 2 for x in _affine(self._pooler, first).tolist()]
@@ -71,19 +85,3 @@ def _map(path: Path) -> Floats:
 def _affine(layer: Floats, vector: Floats) -> Floats:
     """`layer` has its bias as a last column. Unlike `@`, einsum wakes no BLAS threads, which spin."""
     return np.asarray(np.einsum("ij,j", layer[:, :-1], vector) + layer[:, -1])
-
-
-def _bounds(batch: list[list[int]]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    edges = np.cumsum([0, *map(len, batch)], dtype=np.int64)
-    return edges[:-1], edges[1:]
-
-
-def _batches(sequences: Iterable[list[int]]) -> Iterator[list[list[int]]]:
-    batch: list[list[int]] = []
-    for sequence in sequences:
-        if batch and sum(map(len, batch)) + len(sequence) > BATCH_TOKENS:
-            yield batch
-            batch = []
-        batch.append(sequence)
-    if batch:
-        yield batch

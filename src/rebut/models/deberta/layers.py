@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
+from onnx import TensorProto
 
 from rebut.models.deberta import int8
 from rebut.models.deberta.checkpoint import Checkpoint
@@ -92,7 +93,7 @@ class Layers:
         return self._each_sequence(projected, self._positions(*query), self._positions(*key))
 
     def _positions(self, weight: Floats, bias: Floats) -> str:
-        """The projected relative embeddings, [heads, head width, positions]. No input changes them."""
+        """The projected relative embeddings, [heads, positions, head width]. No input changes them."""
         projected = (self._relative @ weight.T + bias).astype(np.float32)
         return self._graph.constant(
             projected.reshape(len(projected), self._shape.heads, -1).transpose(1, 0, 2)
@@ -139,6 +140,8 @@ class Layers:
         op, integers = body.op, body.integers
         table = op("Slice", self._table, integers(0, 0), op("Concat", length, length, axis=0), integers(0, 1))
         lowest, highest = op("ReduceMin", table), op("ReduceMax", table)
-        first, last = (op("Cast", op("Reshape", end, integers(1)), to=7) for end in (lowest, highest))
+        first, last = (
+            op("Cast", op("Reshape", end, integers(1)), to=TensorProto.INT64) for end in (lowest, highest)
+        )
         picks = op("Expand", op("Sub", table, lowest), integers(self._shape.heads, 1, 1))
         return first, op("Add", last, integers(1)), picks
