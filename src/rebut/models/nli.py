@@ -5,6 +5,7 @@ No result depends on what else is in the call, to the last bit.
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, product
@@ -29,6 +30,7 @@ SMALLEST_PART = 64  # of a premise: anything shorter is scraps of sentences
 def _build(downloads: Path, folder: Path) -> None:
     from rebut.models.deberta.build import build  # imports onnx, which later runs do without
 
+    print("Preparing the model, which takes under a minute", file=sys.stderr)
     build(downloads, folder)
 
 
