@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 import shlex
 import sys
+import zlib
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -107,8 +108,11 @@ def read(path: Path) -> list[Example]:
     return examples
 
 
-def read_all() -> list[Example]:
-    return [example for path in sorted(FOLDER.glob("*.txt")) for example in read(path)]
+def split() -> tuple[list[Example], list[Example]]:
+    """Training and validation policies. One in twelve, chosen by its name, is for validation."""
+    examples = [example for path in sorted(FOLDER.glob("*.txt")) for example in read(path)]
+    held = {example.id for example in examples if zlib.crc32(example.id.encode()) % 12 == 0}
+    return [e for e in examples if e.id not in held], [e for e in examples if e.id in held]
 
 
 if __name__ == "__main__":

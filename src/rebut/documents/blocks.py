@@ -66,7 +66,7 @@ def _wrapped(line: str, following: str, width: int) -> bool:
 
 def _prose(text: str, lines: list[tuple[int, int]]) -> Iterator[Block]:
     """Part a Markdown paragraph further, at the markers of plain-text lists such as "(a)" and "4.2"."""
-    width = max(len(text[start:end].rstrip()) for start, end in lines)
+    width = max((len(text[start:end].rstrip()) for start, end in lines), default=0)
     groups: list[tuple[Kind, tuple[int, int], str, list[tuple[int, int]]]] = []
     previous = ""
     for start, end in lines:
@@ -108,16 +108,14 @@ def _blocks(document: Document) -> Iterator[Block]:
             continue
         own = lines[slice(*token.map)]
         if token.level > 2 * MAX_NESTING + 1:
-            raise InputError(
-                f"{document.name}, line {token.map[0] + 1}: nested deeper than the limit of {MAX_NESTING} levels"
-            )
+            place = f"{document.name}, line {token.map[0] + 1}"
+            raise InputError(f"{place}: nested deeper than the limit of {MAX_NESTING} levels")
         if token.type == "tr_open":
             yield _row(text, Kind.HEADER_ROW if before and before.type == "thead_open" else Kind.ROW, own[0])
         elif token.type == "heading_open" and (token.markup.startswith("#") or len(own) == 2):
             yield _heading(text, own[:1])
         elif token.type in ("paragraph_open", "heading_open", "fence"):
-            if worded := [line for line in own if text[slice(*line)].strip("`~=- \t\r\n")]:
-                yield from _prose(text, worded)
+            yield from _prose(text, [line for line in own if text[slice(*line)].strip("`~=- \t\r\n")])
 
 
 def blocks(document: Document) -> list[Block]:

@@ -47,7 +47,8 @@ def outline(document: Document) -> list[Sentence]:
     found = blocks(document)
     for paragraph, (block, following) in enumerate(zip(found, [*found[1:], None], strict=False)):
         kind = Kind.HEADING if _is_heading(block, following) else block.kind
-        stem, clause = None, heading.clause if heading else ()
+        stem = None
+        clause: tuple[str, ...] = heading.clause if heading else ()
         if kind is Kind.HEADING:
             section, heading, clause = section + 1, None, ()
         if kind is Kind.ITEM:

@@ -1,0 +1,107 @@
+"""Small trained networks that read the NLI model's inner states to answer the reader's three questions.
+
+The NLI model alone calls unstated facts false and unrelated rules contradictory. These correct for that, and
+their outputs are calibrated chances.
+"""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from rebut.readers.local import wording
+from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.network import Array, Parameters, members, softmax, standardise
+
+if TYPE_CHECKING:
+    from rebut.models.embedding import Embedder
+    from rebut.models.nli import NLI
+
+YES, UNKNOWN, NO = SAME, UNRELATED, OPPOSITE = range(3)
+_HINTS = 8
+
+
+@dataclass(frozen=True)
+class Question:
+    """A pair for the NLI model, and hints that it cannot see."""
+
+    premise: str
+    hypothesis: str
+    hints: tuple[float, ...] = ()
+
+
+def fact_question(case: str, condition: str) -> Question:
+    """Does the case say that the condition holds, that it does not, or neither?"""
+    return Question(case, wording.in_voice_of(case, condition))
+
+
+def value_question(case: str, meaning: str, figure: Figure, limit: Figure, rivals: int) -> Question:
+    """Is this figure of the case the value that fills the blank in the meaning?"""
+    filled = meaning.replace(wording.BLANK, case[figure.start : figure.end], 1)
+    distance = 0.0
+    if isinstance(figure.value, Fraction) and isinstance(limit.value, Fraction) and figure.unit == limit.unit:
+        distance = min(3.0, abs(math.log((abs(figure.value) + 1) / (abs(limit.value) + 1))))
+    common = not limit.kind or limit.kind in ("time", "money")
+    hints = (1, rivals == 1, figure.unit == limit.unit, figure.kind == limit.kind, distance, common, figure.per == limit.per)
+    return Question(case, wording.in_voice_of(case, filled), hints)
+
+
+def outcome_question(outcome: str, other: str, nearness: tuple[float, ...] = ()) -> Question:
+    """Is the other the same outcome, its opposite, or neither? Amounts are made alike, for code to compare."""
+    own = {figure.kind: outcome[figure.start : figure.end] for figure in reversed(figures(outcome))}
+    for figure in reversed(figures(other)):
+        if figure.kind in own and figure.kind:
+            other = other[: figure.start] + own[figure.kind] + other[figure.end :]
+    differs = wording.is_negative(outcome) != wording.is_negative(other)
+    return Question(outcome, other, (differs, bool(nearness), *nearness))
+
+
+def _stems(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"[a-z]{4,}", text.lower())}
+
+
+def _scores(states: Array, hints: Array, member: Parameters) -> Array:
+    states = (states - member["centre"]) / member["spread"]
+    hidden = states @ member["read.weight"].T + member["read.bias"] + hints @ member["hint.weight"].T
+    scores = np.maximum(hidden, 0) @ member["out.weight"].T + member["out.bias"]
+    return np.asarray((scores + hints @ member["direct.weight"].T) / member["temperature"])
+
+
+@dataclass(frozen=True)
+class Judges:
+    nli: NLI
+    embedder: Embedder
+
+    def inputs(self, questions: Sequence[Question]) -> tuple[Array, Array]:
+        logits, vectors = self.nli.features([(each.premise, each.hypothesis) for each in questions])
+        texts = list(dict.fromkeys(text for each in questions for text in (each.premise, each.hypothesis)))
+        embedded = dict(zip(texts, self.embedder.embed(texts), strict=True))
+        hints = np.zeros((len(questions), 3 + _HINTS), np.float32)
+        for row, each in zip(hints, questions, strict=True):
+            given, asked = _stems(each.premise), _stems(each.hypothesis)
+            row[0] = 5 * (embedded[each.premise] @ embedded[each.hypothesis]) - 2
+            row[1:3] = [3 * len(given & asked) / (len(words) + 1) for words in (given, asked)]
+            row[3 : 3 + len(each.hints)] = each.hints
+        return standardise(vectors).reshape(len(questions), -1), np.concatenate([logits / 2, hints], 1)
+
+    def _chances(self, name: str, questions: Sequence[Question]) -> Array:
+        chances = np.zeros((len(questions), 3), np.float32)
+        for at, question in enumerate(questions):
+            # One at a time, so that not even rounding depends on what else is asked.
+            inputs = self.inputs([question])
+            chances[at] = softmax(np.mean([_scores(*inputs, member)[0] for member in members(name)], axis=0))
+        return chances
+
+    def facts(self, questions: Sequence[Question]) -> Array:
+        """The chances of YES, UNKNOWN and NO for each fact question or value question."""
+        return self._chances("facts", questions)
+
+    def outcomes(self, questions: Sequence[Question]) -> Array:
+        """The chances of SAME, UNRELATED and OPPOSITE for each outcome question."""
+        return self._chances("outcomes", questions)

@@ -1,0 +1,250 @@
+"""Follow the references between sentences ("otherwise", "this does not apply", "clause 3") to get norms."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rebut.discourse.units import Role, Segment
+from rebut.documents.blocks import Kind
+from rebut.documents.outline import Sentence
+from rebut.readers.local import wording
+from rebut.readers.local.clauses import HEADS, Clause, clauses
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.limits import limits
+from rebut.readers.local.norms import Adjustment, Exemption, Fails, Formula, Norm, Shown, Test, all_of, any_of, tests
+from rebut.readers.local.outcomes import Mention, mentions
+from rebut.readers.local.tables import table_norms
+
+_REFERENCE = re.compile(
+    r"\b(?:(?:sub-?)?(?:clause|section|paragraph)|rule|article|condition|regulation|by-?e?law|item|point)s? "
+    r"(\d+(?:\.\d+)*)?((?: ?\(\w{1,4}\))*)",
+    re.I,
+)
+_REACH = 60  # how many norms back a reference without a number can point
+
+
+def refers_to(text: str, origin: Sentence, sentences: Sequence[Sentence]) -> set[Sentence]:
+    """The sentences of the clause that a text names. "Paragraph (2)" is looked for near its origin first."""
+    found = _REFERENCE.search(text)
+    wanted = (*filter(None, [found[1]]), *re.findall(r"\w+", found[2])) if found else ()
+    for depth in range(len(origin.clause), -1, -1) if wanted else ():
+        path = origin.clause[:depth] + wanted
+        named = {each for each in sentences if each is not origin and each.clause[: len(path)] == path}
+        if named := named or {each for each in sentences if not depth and wanted[0] in each.clause and wanted[-1] in each.clause}:
+            return named
+    return set()
+
+
+def _is_numeric(formula: Formula) -> bool:
+    return any(limits(test.text) for test in tests([formula]))
+
+
+def _is_scope(formula: Formula) -> bool:
+    return all(test.is_scope for test in tests([formula]))
+
+
+@dataclass
+class Structure:
+    """The norms of one document, and the sentences that seem to bear on one but could not be placed."""
+
+    norms: list[Norm] = field(default_factory=list)
+    adjustments: list[Adjustment] = field(default_factory=list)
+    unplaced: list[tuple[Sentence, Norm | None]] = field(default_factory=list)
+    _waiting: list[Clause] = field(default_factory=list)
+    _inherited: dict[Sentence, list[Formula]] = field(default_factory=dict)
+    _exemption: Exemption | None = None
+
+    @staticmethod
+    def of(segments: Sequence[Segment]) -> Structure:
+        structure = Structure()
+        mentioned: dict[int, list[Mention]] = {}
+        for mention in mentions(segments):
+            mentioned.setdefault(id(mention.segment), []).append(mention)
+        cells = table_norms(segments)
+        for clause in clauses(segments):
+            if clause.segment.sentence.cells:
+                structure.norms += cells.get(clause.segment.sentence, ())
+            else:
+                structure._read(clause, mentioned.get(id(clause.segment), []))
+        for clause in structure._waiting:
+            structure._under_heading(clause)
+        return structure
+
+    def _read(self, clause: Clause, mentioned: list[Mention]) -> None:
+        segment = clause.segment
+        conditions = self._conditions(clause)
+        if segment.having(Role.WAIVER, Role.NEW_LIMIT):
+            self._adjust(clause, conditions)
+        if segment.having(Role.SWITCH_OFF) and not mentioned:
+            self._switch_off(clause, conditions)
+        elif mentioned:
+            self._add(clause, conditions, [Norm(segment, clause.sentences, mention) for mention in mentioned])
+        elif segment.having(Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME) and self.norms:
+            echoes = (self._foregoing(segment.sentence) or self.norms[-1], bool(segment.having(Role.SAME_OUTCOME)))
+            self._add(clause, conditions, [Norm(segment, clause.sentences, echoes=echoes)])
+        elif not segment.having(Role.WAIVER, Role.NEW_LIMIT):
+            self._headless(clause, conditions)
+
+    def _conditions(self, clause: Clause) -> list[Formula]:
+        """A clause's own conditions, and those that it takes from its stem or from the norm before it."""
+        segment, sentence = clause.segment, clause.segment.sentence
+        taken = list(self._inherited.get(sentence.stem, ())) if sentence.stem else []
+        taken += self._inherited.get(sentence, ()) if segment.start else []
+        before = next((norm for norm in self.norms[:-4:-1] if norm.conditions or norm.exemptions), None)
+        if before is None:
+            return taken + clause.conditions
+        adjoins = before.sentence is sentence and before is self.norms[-1]
+        bare = not clause.conditions
+        if segment.having(Role.OTHERWISE) or (bare and segment.having(Role.OPPOSITE_OUTCOME)):
+            taken += self._otherwise(segment, before)
+        elif segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
+            taken += before.conditions
+            if before.exemptions and (segment.having(Role.SAME_CONDITIONS) or not before.conditions):
+                taken.append(before.exemptions[-1].condition)
+        elif adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment):
+            taken += [each for each in before.conditions[:1] if _is_scope(each) and len(before.conditions) > 1]
+        return list(dict.fromkeys(taken + clause.conditions))
+
+    def _otherwise(self, segment: Segment, before: Norm) -> list[Formula]:
+        """"Heavier ones" fail the limit alone, "otherwise" all but the scope, and "anyone else" the whole."""
+        if not before.conditions:
+            return [Fails(Shown(before.exemptions[-1].condition, segment.sentence))]
+        words = " ".join(unit.text for unit in segment.having(Role.OTHERWISE))
+        failing = []
+        if cue("comparative").search(re.sub(r"\b(?:other|either|neither)\b", "", words, flags=re.I)):
+            failing = [each for each in before.conditions if _is_numeric(each)]
+        if not failing and not re.search(r"\b(?:else|other|others|rest)\b", words, re.I):
+            failing = [each for each in before.conditions if not _is_scope(each)]
+        failing = failing or before.conditions
+        return [*(each for each in before.conditions if each not in failing), Fails(all_of(failing))]
+
+    def _add(self, clause: Clause, conditions: list[Formula], norms: list[Norm]) -> None:
+        segment = clause.segment
+        stem = segment.sentence.stem
+        nested = bool(stem and self.norms and stem.kind is Kind.ITEM and self.norms[-1].sentence is stem)
+        marked = segment.having(Role.CONCESSION, Role.SWITCH_OFF) or cue("override").search(segment.text)
+        self._exemption = None
+        for norm in norms:
+            norm.conditions = conditions + clause.requirements
+            norm.necessary = clause.necessary
+            norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions]
+            norm.is_fallback = bool(segment.having(Role.OTHERWISE) or (norm.echoes and not clause.conditions))
+            norm.overrides = not norm.is_fallback and bool(marked or nested)
+            self.norms.append(norm)
+        if self._waiting and norms[0].mention and not norms[0].mention.is_plain:
+            for waiting in self._waiting:
+                self._restrict(norms[0], waiting)
+            self._waiting.clear()
+
+    def _foregoing(self, sentence: Sentence) -> Norm | None:
+        """The norm that a sentence continues: the last that lays down a rule, preferably in its section."""
+        recent = self.norms[: -_REACH : -1]
+        near = [norm for norm in recent if norm.sentence.section == sentence.section]
+        ruling = [norm for norm in near + recent if not norm.mention or not norm.mention.is_plain]
+        return next(iter([norm for norm in ruling if norm in near] + near + ruling + recent), None)
+
+    def _switch_off(self, clause: Clause, conditions: list[Formula]) -> None:
+        segment, sentence = clause.segment, clause.segment.sentence
+        foregoing = self._foregoing(sentence)
+        own = conditions + clause.requirements
+        if foregoing is None or not (own or clause.exceptions):
+            self.unplaced.append((sentence, foregoing))
+            return
+        exemption = Exemption(all_of(own or clause.exceptions), clause.sentences)
+        exemption.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions if own]
+        named = refers_to(segment.text, sentence, [norm.sentence for norm in self.norms])
+        targets = [norm for norm in self.norms if norm.sentence in named]
+        inner = self._exemption or next(iter(foregoing.exemptions[-1:]), None)
+        if not targets and inner and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving)", segment.text, re.I):
+            inner.exemptions.append(exemption)
+            return
+        if not targets and self.adjustments and self.adjustments[-1].sentence.paragraph == sentence.paragraph:
+            if self.adjustments[-1].sentence.passage.span > foregoing.sentence.passage.span:
+                last = self.adjustments.pop()
+                when = all_of([last.when, Fails(Shown(exemption.condition, sentence))])
+                self.adjustments.append(Adjustment(last.text, when, last.sentence, last.is_limit, last.earlier))
+                return
+        for target in targets or [norm for norm in self.norms[-4:] if norm.segment is foregoing.segment] or [foregoing]:
+            target.exemptions.append(exemption)
+        self._exemption = exemption
+
+    def _adjust(self, clause: Clause, conditions: list[Formula]) -> None:
+        segment = clause.segment
+        earlier: list[Test] = list(tests(each for norm in self.norms[-_REACH:] for each in norm.conditions + norm.requirements))
+        named = refers_to(segment.text, segment.sentence, [test.sentence for test in earlier])
+        earlier = [test for test in earlier if test.sentence in named] or earlier
+        own = set(tests(conditions))
+        if not conditions and self.norms and self.norms[-1].sentence is segment.sentence:
+            conditions = self.norms[-1].conditions
+        if not conditions or not earlier:
+            self.unplaced.append((segment.sentence, self._foregoing(segment.sentence)))
+            return
+        when = all_of([*conditions, *(Fails(Shown(each, segment.sentence)) for each in clause.exceptions)])
+        for unit in segment.having(Role.WAIVER, Role.NEW_LIMIT):
+            others = tuple(test for test in earlier if test not in own)
+            self.adjustments.append(Adjustment(unit.text, when, segment.sentence, unit.role is Role.NEW_LIMIT, others))
+
+    def _headless(self, clause: Clause, conditions: list[Formula]) -> None:
+        """A clause with no outcome: a stem for its items, an addition to another norm, or a bare statement."""
+        segment, sentence = clause.segment, clause.segment.sentence
+        listed = len(clause.sentences) > 1
+        continued = segment.end < len(sentence.text) or sentence.text.endswith((":", "—")) or sentence.kind is Kind.HEADING
+        if conditions and not (listed or clause.requirements or clause.exceptions) and continued:
+            self._inherited[sentence] = conditions
+        elif clause.terms and (listed or clause.requirements or clause.exceptions):
+            if foregoing := self._foregoing(sentence):
+                self._restrict(self._first_of(foregoing), clause)
+            else:
+                self._waiting.append(clause)
+        elif clause.terms or segment.having(*HEADS):
+            self.unplaced.append((sentence, self._foregoing(sentence)))
+        elif sentence.kind is not Kind.HEADING and not continued and not segment.having(Role.PLEASANTRY):
+            statement = Segment(sentence, segment.start, segment.end, (), segment.relation, plain=1.0)
+            self.norms.append(Norm(statement, [sentence], Mention(statement, (), wording.as_sentence(segment.text))))
+
+    def _first_of(self, norm: Norm) -> Norm:
+        """Requirements belong to the rule itself, not to the "otherwise" or the exception that follows it."""
+        at = len(self.norms) - 1 - self.norms[::-1].index(norm)
+        while at and (self.norms[at].is_fallback or self.norms[at].echoes):
+            at -= 1
+        return self.norms[at]
+
+    def _restrict(self, norm: Norm, clause: Clause) -> None:
+        sentence = clause.segment.sentence
+        if clause.requirements and clause.conditions:
+            unmet = all_of([*clause.conditions, Fails(all_of(clause.requirements))])
+            added: list[Formula] = [Fails(Shown(unmet, sentence))]
+        else:
+            added = clause.requirements + clause.conditions
+        if added:
+            lifts = [Shown(each, sentence) for each in clause.exceptions]
+            norm.requirements += [any_of([each, *lifts]) for each in added]
+            norm.sentences = norm.sentences + clause.sentences
+        else:
+            for exception in clause.exceptions:
+                denial = Norm(clause.segment, clause.sentences, echoes=(norm, False), conditions=[exception])
+                denial.overrides = True
+                self.norms.append(denial)
+
+    def _under_heading(self, clause: Clause) -> None:
+        """Requirements with no outcome anywhere qualify for whatever their heading names."""
+        sentence = clause.segment.sentence
+        heading = sentence if sentence.kind is Kind.HEADING else sentence.heading
+        if heading is None:
+            self.unplaced += [(each, None) for each in clause.sentences]
+            return
+        if not self.norms or self.norms[-1].sentences[0] is not heading:
+            mention = Mention(clause.segment, (), wording.as_sentence(f"You qualify: {heading.text}"))
+            self.norms.append(Norm(clause.segment, [heading], mention))
+        self._restrict(self.norms[-1], clause)
+
+
+def _contrasts(segment: Segment) -> bool:
+    return bool(re.match(r"\W*(?:but|while|whereas|although|though|yet)\b", segment.text, re.I))
+
+
+def _lacks_subject(segment: Segment) -> bool:
+    heads = segment.having(*HEADS)
+    return bool(heads and (cue("auxiliary").match(heads[0].text) or re.match(r"(?:it|they|\w+ed)\b", heads[0].text)))
