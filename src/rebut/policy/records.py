@@ -62,6 +62,7 @@ class Predicate:
     closing: Closing = Closing.CLOSED
     opposite: str = ""  #: the wording of `~name`, if "It is not true that …" will not do
     question: str = ""  #: how to ask for it, if the question made from the meaning will not do
+    also_opposite: tuple[str, ...] = ()  #: further wordings of the opposite
 
 
 @dataclass(frozen=True)
