@@ -59,3 +59,16 @@ class CaseProgram:
     abstained: bool = False
     assume: str = "exceptions"
     criterion: str = "specificity"
+
+    @classmethod
+    def parse(cls, text: str, *, file: str | None = None) -> CaseProgram:
+        """Read a Report's `program`. `CaseProgram.parse(program.to_text()) == program`."""
+        from rebut.policy.parser import parse_program
+
+        return parse_program(text, file=file)
+
+    def to_text(self) -> str:
+        """The policy's statements, without its comments, and then the case's."""
+        from rebut.policy.writer import write_program
+
+        return write_program(self)

@@ -10,10 +10,13 @@ from datetime import date
 from fractions import Fraction
 from typing import TypeAlias
 
+from rebut.logic.syntax import canonical, is_name
 from rebut.policy.quantity import Quantity, decimal_digits
 
 COMPARATORS = ("<", "<=", "=", "!=", ">=", ">")
 FUNCTIONS = ("sum", "count", "min", "max")
+#: A unit that needs no quotes. The words left out would hide a mistake such as `age > 5 or member`.
+BARE_UNIT = re.compile(r"(?!(?:of|if|and|or|not)\b)[A-Za-z]\w*+(?:/[A-Za-z]\w*+)*+")
 _PLACES = 30
 
 
@@ -29,8 +32,8 @@ class Literal:
         return Literal(self.predicate, not self.negated, self.arguments)
 
     def __str__(self) -> str:
-        arguments = f"({', '.join(self.arguments)})" if self.arguments else ""
-        return f"{'~' if self.negated else ''}{self.predicate}{arguments}"
+        terms = ", ".join(term if canonical(term) == term else quoted(term) for term in self.arguments)
+        return f"{'~' if self.negated else ''}{spelled(self.predicate)}{f'({terms})' if terms else ''}"
 
 
 @dataclass(frozen=True)
@@ -106,7 +109,7 @@ class Assignment:
     value: Expression
 
     def __str__(self) -> str:
-        return f"{self.predicate} = {written(self.value)}"
+        return f"{spelled(self.predicate)} = {written(self.value)}"
 
 
 Value: TypeAlias = Quantity | date
@@ -117,19 +120,34 @@ Head: TypeAlias = Literal | Assignment
 Formula: TypeAlias = Condition | Assignment | Expression
 
 
+def quoted(text: str) -> str:
+    """Any text as one line in double quotes, with nothing invisible in it."""
+    line = json.dumps(text, ensure_ascii=False)
+    return (
+        line if line.isprintable() else "".join(c if c.isprintable() else json.dumps(c)[1:-1] for c in line)
+    )
+
+
+def spelled(name: str) -> str:
+    """A predicate's name, in quotes if it could be taken for anything else."""
+    return name if is_name(name) else quoted(name)
+
+
 def written(expression: Expression) -> str:
     """An expression as a policy file has it, with no rounding."""
     if isinstance(expression, date):
         return expression.isoformat()
     if not isinstance(expression, Quantity):
-        return str(expression)
+        return spelled(expression) if isinstance(expression, str) else str(expression)
     magnitude, unit = expression.magnitude, expression.unit_name
-    if unit and (unit in ("of", "if") or not re.fullmatch(r"[A-Za-z]\w*(/[A-Za-z]\w*)*", unit, re.ASCII)):
-        unit = json.dumps(unit, ensure_ascii=False)
     digits = decimal_digits(magnitude, _PLACES)
     if Fraction(digits) != magnitude:
-        return f"({f'{magnitude.numerator} {unit}'.rstrip()} / {magnitude.denominator})"
-    return f"{digits}%" if unit == "percent" else f"{digits} {unit}".rstrip()
+        digits = f"({magnitude})"
+    return f"{digits}%" if unit == "percent" else f"{digits} {written_unit(unit)}" if unit else digits
+
+
+def written_unit(unit: str) -> str:
+    return unit if BARE_UNIT.fullmatch(unit) else quoted(unit)
 
 
 def parts(formulas: Iterable[Formula]) -> Iterator[Formula]:

@@ -17,7 +17,8 @@ class Passage:
 
     before: str  #: the comments and blank lines above it
     text: str
-    statement: object
+    statement: object  #: None for the comments at the end of the file
+    comments: tuple[str, ...] = ()  #: those inside `text`
 
 
 @dataclass(frozen=True)
@@ -58,6 +59,19 @@ class Policy:
 
         write_atomically(Path(path), self.to_text())
 
+    def validate(self) -> None:
+        """Raise the `ProgramError` that loading this policy from a file would raise, if there is one."""
+        from rebut.policy.validation import validate
+
+        validate(self)
+
+    @cached_property
+    def listing(self) -> str:
+        """The statements in their standard form, with no format line or comments. Every report holds it."""
+        from rebut.policy.writer import list_statements
+
+        return list_statements(self)
+
     @cached_property
     def vocabulary(self) -> dict[str, Predicate]:
         """Every predicate by name. One that a plain DeLP program never declares is worded after its name."""
@@ -67,7 +81,8 @@ class Policy:
                 known[name] = _undeclared(
                     name, Kind.AMOUNT if isinstance(rule.head, Assignment) else Kind.OUTCOME
                 )
-        for part in parts(c for holder in (*self.rules, *self.priorities) for c in holder.body):
+        bodies = [rule.body for rule in self.rules] + [priority.body for priority in self.priorities]
+        for part in parts(condition for body in bodies for condition in body):
             if isinstance(part, Literal) and part.predicate not in known:
                 known[part.predicate] = _undeclared(part.predicate, Kind.CONDITION)
         return known

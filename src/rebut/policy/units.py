@@ -103,7 +103,7 @@ def in_context(unit: str, expected: str) -> str:
     """Settle a word with two senses by the unit that is expected: "pounds" of money, "$" in Canada."""
     wanted = {name for name, _ in powers(expected)}
     senses = dict.fromkeys(("pound", "pounds"), "GBP") if "GBP" in wanted else {}
-    senses |= {"USD": code for code in _DOLLARS if code in wanted and "USD" not in wanted}
+    senses["USD"] = next((code for code in _DOLLARS if code in wanted), "USD")
     senses |= {name[-1]: name for name in ("degC", "degF") if wanted & {"degC", "degF"}}
     return spell(tuple((senses.get(name, name), power) for name, power in powers(unit)))
 

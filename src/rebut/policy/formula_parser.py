@@ -1,0 +1,252 @@
+"""Text to heads, conditions and expressions."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from datetime import date, datetime
+from fractions import Fraction
+from typing import TypeVar
+
+from rebut.logic.syntax import canonical
+from rebut.policy import units
+from rebut.policy.formulas import (
+    BARE_UNIT,
+    FUNCTIONS,
+    Aggregate,
+    Arithmetic,
+    Assignment,
+    AtLeast,
+    Comparison,
+    Condition,
+    Expression,
+    Head,
+    Literal,
+    Not,
+    Value,
+)
+from rebut.policy.quantity import Quantity, UnitError
+from rebut.policy.scanner import STRING, Scanner, shown
+
+MAX_NESTING = 20
+MAX_OPERATIONS = 100
+MAX_DIGITS = 400
+
+_Item = TypeVar("_Item")
+_TERM = re.compile(rf"-?[0-9]++(?:\.[0-9]++)?(?!\w)|\w+|{STRING.pattern}")
+_AT_LEAST = re.compile(r"at\s+least\b")
+_NAME_START = re.compile(r'[^\W\d]|"')
+_ARROW = r"-<|<-|<~"
+_COMPARATOR = re.compile(rf"(?!{_ARROW})(?:[<>!]=|[<=>≤≥≠])")
+_PLAIN_COMPARATORS = {"≤": "<=", "≥": ">=", "≠": "!="}
+_SUM, _PRODUCT = re.compile(r"\+|-(?!<)"), re.compile(r"[*/]")
+_COMPUTES = re.compile(rf"(?!{_ARROW})(?:!=|[-+*/<=>≤≥≠])")
+_DATE = re.compile(
+    r"[0-9]{4}-[0-9]{2}-[0-9]{2}"
+    r"(?P<time>[T ][0-9]{2}:[0-9]{2}(?::[0-9]{2}(?:\.[0-9]{1,6})?)?(?:Z|[-+][0-9]{2}:[0-9]{2})?)?(?!\w)"
+)
+_OTHER_DATE = re.compile(r"[0-9]{1,2}([-/.])[0-9]{1,2}\1[0-9]{4}\b|[0-9]{4}([-/.])[0-9]{1,2}\2[0-9]{1,2}\b")
+_NUMBER = re.compile(
+    r"(?P<sign>-?)(?P<symbol>[$£€¥₹]?)"
+    r"(?:(?P<decimal>[0-9]++(?:\.[0-9]++)?)(?P<grouped>,[0-9])?|\((?P<ratio>-?[0-9]++/0*+[1-9][0-9]*+)\))"
+    r"(?P<percent>%?)"
+)
+_RATE = re.compile(rf"(?<!\s)/{BARE_UNIT.pattern}")
+
+
+def parse_condition(text: str) -> Condition:
+    return _whole(text, FormulaParser.condition)
+
+
+def parse_head(text: str) -> Head:
+    return _whole(text, FormulaParser.head)
+
+
+def parse_expression(text: str) -> Expression:
+    return _whole(text, FormulaParser.expression)
+
+
+def _whole(text: str, read: Callable[[FormulaParser], _Item]) -> _Item:
+    parser = FormulaParser(text)
+    found = read(parser)
+    # Here a lone `%` is far more likely to be "20 %" than a comment.
+    if rest := text[parser.at :].lstrip():
+        parser.refuse(f"expected the end, found {shown(rest)}", len(text) - len(rest))
+    return found
+
+
+class FormulaParser(Scanner):
+    def __init__(self, text: str, file: str | None = None) -> None:
+        super().__init__(text, file)
+        #: Where each name and condition of the current statement first stands, for later errors.
+        self.marks: dict[object, int] = {}
+        self._nesting = self._operations = 0
+
+    def head(self) -> Head:
+        start, literal = self.ahead, self.literal()
+        if literal.negated or literal.arguments or not self.accept("="):
+            return literal
+        self._operations = 0
+        return self._marked(Assignment(literal.predicate, self.expression()), start)
+
+    def conditions(self) -> tuple[Condition, ...]:
+        return self.several(self.condition)
+
+    def condition(self) -> Condition:
+        if self.accept("not"):
+            negated = Not(self.literal())
+            if self.peek(_COMPUTES):
+                self.refuse("`not` takes a yes/no predicate; turn the comparison round instead", self.ahead)
+            return negated
+        start = self.ahead
+        if not self.take(_AT_LEAST):
+            return self.statement_of_fact()
+        count = self.whole_number()
+        self.expect("of")
+        return self._marked(AtLeast(count, self._bracketed(self.conditions)), start)
+
+    def statement_of_fact(self) -> Literal | Comparison:
+        start = self.ahead
+        if self.text.startswith("~", start):
+            return self.literal()
+        if self.peek(_NAME_START) and self._is_literal():
+            return self.literal()
+        self._operations = 0
+        if not (self.peek(_NAME_START) or self.peek(_NUMBER) or self.text.startswith("(", start)):
+            self.fail("a condition")
+        left = self.expression()
+        operator = (self.take(_COMPARATOR) or self.fail("a comparison, such as `<=`"))[0]
+        if self.peek(_COMPARATOR):
+            self.refuse("the comparisons are `<`, `<=`, `=`, `!=`, `>=` and `>`", self.at - len(operator))
+        comparison = Comparison(left, _PLAIN_COMPARATORS.get(operator, operator), self.expression())
+        if self.peek(_COMPARATOR):
+            self.refuse("write a range as two conditions: `age >= 18, age < 65`", self.ahead)
+        return self._marked(comparison, start)
+
+    def literal(self) -> Literal:
+        negated = self.accept("~")
+        name = self.predicate()
+        if not self.accept("("):
+            return Literal(name, negated)
+        terms = self.several(self._term)
+        if self.text.startswith("(", self.ahead):
+            self.refuse("an argument must be a constant or a variable, not a function term", self.ahead)
+        self.expect(")", "a comma or `)`")
+        return Literal(name, negated, terms)
+
+    def predicate(self) -> str:
+        start = self.ahead
+        return self._marked(self.name(), start)
+
+    def value(self, wanted: str = "a number or a date") -> Value:
+        if day := self.take(_DATE):
+            try:
+                return datetime.fromisoformat(day[0]) if day["time"] else date.fromisoformat(day[0])
+            except ValueError:
+                self.refuse(f"{day[0]} is not a date; write year-month-day", day.start())
+        if day := self.peek(_OTHER_DATE):
+            self.refuse(f"write the date {day[0]} as year-month-day, like 2026-04-03", day.start())
+        return self._quantity(self.take(_NUMBER) or self.fail(wanted))
+
+    def values(self, wanted: str) -> Value | tuple[Value, ...]:
+        """One value, or those of several items: `[12 kg, 20 kg]`."""
+        if not self.accept("["):
+            return self.value(wanted)
+        if self.accept("]"):
+            return ()
+        items = self.several(self.value)
+        self.expect("]", "a comma or `]`")
+        return items
+
+    def unit(self) -> str:
+        """As it is written, once it is known to be readable."""
+        start = self.ahead
+        unit = bare[0] if (bare := self.take(BARE_UNIT)) else self.string("a unit, such as days or GBP")
+        try:
+            units.powers(units.spell(units.powers(unit)))
+        except UnitError as error:
+            self.refuse(str(error), start)
+        return unit
+
+    def several(self, item: Callable[[], _Item]) -> tuple[_Item, ...]:
+        found = [item()]
+        while self.accept(","):
+            found.append(item())
+        return tuple(found)
+
+    def _is_literal(self) -> bool:
+        """`count(a)` is a literal of a plain program, unless a comparison or an operator follows."""
+        resume = self.at
+        name = self.label()
+        if name in FUNCTIONS and self.accept("("):
+            while self.take(_TERM) and self.accept(","):
+                pass
+            plain = self.accept(")") and not self.peek(_COMPUTES)
+        else:
+            plain = not self.peek(_COMPUTES)
+        self.at = resume
+        return plain
+
+    def _term(self) -> str:
+        found = self.peek(_TERM)
+        term = (found and canonical(found[0])) or self.fail("a constant or a variable")
+        self.take(_TERM)
+        return term
+
+    def expression(self) -> Expression:
+        return self._chain(_SUM, lambda: self._chain(_PRODUCT, self._operand))
+
+    def _chain(self, operators: re.Pattern[str], operand: Callable[[], Expression]) -> Expression:
+        left = operand()
+        while operator := self.take(operators):
+            self._operations += 1
+            if self._operations > MAX_OPERATIONS:
+                self.refuse(f"over the limit of {MAX_OPERATIONS} operations; use `sum(…)`", operator.start())
+            left = Arithmetic(left, operator[0], operand())
+        return left
+
+    def _operand(self) -> Expression:
+        start = self.ahead
+        if self.text.startswith("(", start) and not self.peek(_NUMBER):
+            return self._bracketed(self.expression)
+        if not self.peek(_NAME_START):
+            return self.value("a number, a date or the name of one")
+        name = self.predicate()
+        if not self.text.startswith("(", self.ahead):
+            return name
+        if name not in FUNCTIONS:
+            self.refuse(f"unknown function {shown(name)} (the choices are {', '.join(FUNCTIONS)})", start)
+        return Aggregate(name, self._bracketed(lambda: self.several(self.expression)))
+
+    def _quantity(self, number: re.Match[str]) -> Quantity:
+        digits, start = number["decimal"] or number["ratio"], number.start()
+        if number["grouped"]:
+            self.refuse("write a number as 1500 or 1.5, and put a space after the comma of a list", start)
+        if len(digits) > MAX_DIGITS:
+            self.refuse(f"this number is over the limit of {MAX_DIGITS} digits", start)
+        unit = number["symbol"] + number["percent"]
+        with self.line():
+            if unit and (rate := self.take(_RATE)):
+                unit += rate[0]
+            elif not unit and (self.peek(BARE_UNIT) or self.peek(STRING)):
+                unit = self.unit()
+            if self.peek(BARE_UNIT):
+                self.fail("one unit", 'put a unit of several words in quotes: 5 "working days"')
+        try:
+            return Quantity(Fraction(digits) * (-1 if number["sign"] else 1), unit)
+        except UnitError as error:
+            self.refuse(str(error), start)
+
+    def _bracketed(self, inside: Callable[[], _Item]) -> _Item:
+        self.expect("(")
+        self._nesting += 1
+        if self._nesting > MAX_NESTING:
+            self.refuse(f"brackets are nested past the limit of {MAX_NESTING}", self.at - 1)
+        found = inside()
+        self._nesting -= 1
+        self.expect(")")
+        return found
+
+    def _marked(self, part: _Item, start: int) -> _Item:
+        self.marks.setdefault(part, start)
+        return part

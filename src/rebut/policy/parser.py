@@ -1,0 +1,221 @@
+"""Text to a Policy, or to a report's program. docs/policy-files.md describes both."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import TypeVar
+
+from rebut.errors import ProgramError
+from rebut.policy import fields
+from rebut.policy.case import ASSUMPTIONS, CRITERIA, CaseProgram, Claim, Fact
+from rebut.policy.fields import read_fields, read_place, read_span
+from rebut.policy.formula_parser import FormulaParser
+from rebut.policy.formulas import Condition, Value
+from rebut.policy.header import POLICY, PROGRAM, Header
+from rebut.policy.policy import Passage, Policy
+from rebut.policy.records import Kind, Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.scanner import STRING, shown, suggestion
+from rebut.policy.validation import validate
+
+_Record = TypeVar("_Record")
+# No DeLP statement starts with two words, bar `prefer`, so these keywords are still free as predicates.
+_KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?:[\w"]))')
+_LABEL = re.compile(rf"\w+|{STRING.pattern}")
+_COLON = re.compile(r":(?!-)")
+_ARROW = re.compile(r"-<|<-|<~|:-")
+_NOT_A_NAME = re.compile(r"[(.=]|-<|<-|<~|:-")
+_TRUTHS = {"yes": True, "no": False, "unsure": None}
+
+
+def parse_policy(text: str, *, file: str | None = None) -> Policy:
+    parser = _Parser(text, file)
+    policy = replace(parser.policy(POLICY), layout=tuple(parser.layout))
+    try:
+        validate(policy, parser.locate)
+    except ProgramError as error:
+        raise ProgramError(error.problem, error.line or 1, error.column or 1, file) from None
+    return policy
+
+
+def parse_program(text: str, *, file: str | None = None) -> CaseProgram:
+    """Only the syntax is checked, so whatever gave a verdict can be read back and give it again."""
+    parser = _Parser(text, file)
+    parser.keywords |= {
+        "fact": parser.fact,
+        "claim": parser.claim,
+        "assume": partial(parser.setting, "assume", {each: each for each in ASSUMPTIONS}),
+        "criterion": partial(parser.setting, "criterion", {each: each for each in CRITERIA}),
+        "abstained": partial(parser.setting, "abstained", {"yes": True, "no": False}),
+    }
+    program = CaseProgram(parser.policy(PROGRAM), parser.all(Fact), parser.all(Claim))
+    for setting in parser.all(_Setting):
+        program = replace(program, **{setting.name: setting.value})  # type: ignore[arg-type]
+    return program
+
+
+@dataclass(frozen=True)
+class _Setting:
+    name: str
+    value: object
+
+
+class _Parser(FormulaParser):
+    def __init__(self, text: str, file: str | None) -> None:
+        super().__init__(text, file)
+        self.layout: list[Passage] = []
+        self.keywords: dict[str, Callable[[], object]] = {
+            **{kind.value: partial(self.declaration, kind) for kind in Kind},
+            "source": self.source,
+            "reader": self.origin,
+            "unread": self.unread,
+        }
+        self._places: dict[int, dict[object, int]] = {}
+        self._given: set[str] = set()
+
+    def policy(self, header: Header) -> Policy:
+        self._passage(lambda: header if header.read(self) else None)
+        while not self.done:
+            self._passage(self.statement)
+        self.layout.append(Passage(self.text[self.at :], "", None))
+        return Policy(
+            self.all(Predicate),
+            self.all(Rule),
+            self.all(Priority),
+            self.all(Source),
+            self.all(Unread),
+            next(iter(self.all(Origin)), None),
+        )
+
+    def all(self, kind: type[_Record]) -> tuple[_Record, ...]:
+        return tuple(each.statement for each in self.layout if isinstance(each.statement, kind))
+
+    def locate(self, statement: object, part: object) -> tuple[int, int]:
+        marks = self._places[id(statement)]
+        return self.place(marks.get(part, marks[None]))
+
+    def statement(self) -> object:
+        if self.text.startswith("@", self.ahead):
+            read_fields(self, {})
+        if not (keyword := self.peek(_KEYWORD)):
+            return self._rule_or_priority()
+        if keyword[0] in self.keywords:
+            self.take(_KEYWORD)
+            return self.keywords[keyword[0]]()
+        if keyword[0] == "format":
+            self.refuse("the `format` line must come first, and once", keyword.start())
+        if keyword[0] in fields.RULE or keyword[0] in fields.PREDICATE:
+            self.refuse(f"a field starts with `@`: `@{keyword[0]}`", keyword.start())
+        if close := suggestion(keyword[0], (*self.keywords, "prefer")):
+            self.refuse(f"no statement starts with {shown(keyword[0])} and a word{close}", keyword.start())
+        return self._rule_or_priority()
+
+    def declaration(self, kind: Kind) -> Predicate:
+        with self.rest_of_line():
+            name = self.predicate()
+            self.expect(":", "a colon and the meaning")
+            meaning = self.string("the meaning, in double quotes")
+        return Predicate(name, meaning, kind, **read_fields(self, fields.PREDICATE))
+
+    def source(self) -> Source:
+        return Source(self._text_line(), **read_fields(self, fields.SOURCE))
+
+    def origin(self) -> Origin:
+        self._once("reader")
+        return Origin(self._text_line(), **read_fields(self, fields.ORIGIN))
+
+    def unread(self) -> Unread:
+        return Unread(read_place(self, self._text_line()), **read_fields(self, fields.UNREAD))
+
+    def fact(self) -> Fact:
+        with self.rest_of_line():
+            start, about = self.ahead, self.literal()
+            if about.negated:
+                self.refuse(f"deny a fact with `no`: `fact {~about}: no`", start)
+            self.expect(":")
+            value = self._reading()
+        return Fact(about.predicate, value, arguments=about.arguments, **read_fields(self, fields.FACT))
+
+    def claim(self) -> Claim:
+        with self.rest_of_line():
+            text = self.string()
+            self.expect("at")
+            span = read_span(self)
+        return Claim(text, span, **read_fields(self, fields.CLAIM))
+
+    def setting(self, name: str, choices: dict[str, object]) -> _Setting:
+        self._once(name)
+        with self.rest_of_line():
+            return _Setting(name, choices[self.choice("setting", choices)])
+
+    def _passage(self, read: Callable[[], object]) -> None:
+        end_of_last, start = self.at, self.ahead
+        self.marks, self.comments = {None: start}, {}
+        if (statement := read()) is None:
+            return
+        self.finish_line()
+        self._places[id(statement)] = self.marks
+        inside = tuple(comment for at, comment in sorted(self.comments.items()) if at > start)
+        self.layout.append(
+            Passage(self.text[end_of_last:start], self.text[start : self.at], statement, inside)
+        )
+
+    def _rule_or_priority(self) -> Rule | Priority:
+        label, resume = self._label(), self.at
+        if self.accept("prefer") and not self.peek(_NOT_A_NAME):
+            return self._priority(label)
+        self.at = resume
+        head = self.head()
+        body: tuple[Condition, ...] = ()
+        if not (arrow := self.take(_ARROW)):
+            self.expect(".", "a full stop, `<-` or `-<`")
+        elif not self.accept("."):
+            body = self._body()
+        strict = not arrow or arrow[0] == "<-" or (arrow[0] == ":-" and not label)
+        return Rule(label, head, body, strict=strict, **read_fields(self, fields.RULE))
+
+    def _label(self) -> str:
+        resume = self.at
+        labelled = self.take(_LABEL) and self.peek(_COLON)
+        self.at = resume
+        if not labelled:
+            return ""
+        label = self.label()
+        self.take(_COLON)
+        return label
+
+    def _priority(self, label: str) -> Priority:
+        stronger = self._ranked()
+        self.expect("over")
+        weaker = self._ranked()
+        body: tuple[Condition, ...] = ()
+        if not self.accept("."):
+            self.expect("if", "a full stop or `if`")
+            body = self._body()
+        return Priority(stronger, weaker, body, label, **read_fields(self, fields.PRIORITY))
+
+    def _ranked(self) -> str:
+        start = self.ahead
+        return self._marked(self.label("a label or a predicate"), start)
+
+    def _body(self) -> tuple[Condition, ...]:
+        body = self.conditions()
+        self.expect(".", "a comma or a full stop")
+        return body
+
+    def _reading(self) -> bool | Value | tuple[Value, ...] | None:
+        for word, truth in _TRUTHS.items():
+            if self.accept(word):
+                return truth
+        return self.values("yes, no, unsure, a number or a date")
+
+    def _text_line(self) -> str:
+        with self.rest_of_line():
+            return self.string()
+
+    def _once(self, keyword: str) -> None:
+        if keyword in self._given:
+            self.refuse(f"`{keyword}` is given twice", self.at - len(keyword))
+        self._given.add(keyword)

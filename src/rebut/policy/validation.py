@@ -1,0 +1,177 @@
+"""What makes a well-formed policy invalid. Each of these faults could otherwise drop a rule in silence."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+
+from rebut import logic
+from rebut.errors import ProgramError
+from rebut.logic.syntax import is_variable
+from rebut.policy.formulas import (
+    Assignment,
+    AtLeast,
+    Comparison,
+    Condition,
+    Formula,
+    Literal,
+    Not,
+    parts,
+    spelled,
+)
+from rebut.policy.measures import require_alike
+from rebut.policy.policy import Policy
+from rebut.policy.quantity import UnitError
+from rebut.policy.records import BLANK, Kind, Predicate, Priority, Rule
+from rebut.policy.scanner import shown, suggestion
+
+#: The line and column of a statement, or of a part of it.
+Locate = Callable[[object, object], tuple[int | None, int | None]]
+
+
+@dataclass(frozen=True)
+class _Fault:
+    problem: str
+    statement: object
+    part: object = None
+
+
+def validate(policy: Policy, locate: Locate | None = None) -> None:
+    """Raise a `ProgramError` for the first fault. With no file to point into, it names the rule."""
+    for fault in _faults(policy):
+        if locate:
+            raise ProgramError(fault.problem, *locate(fault.statement, fault.part))
+        label = getattr(fault.statement, "label", "")
+        raise ProgramError(f"in {shown(label)}: {fault.problem}" if label else fault.problem)
+    logic.Program(_skeleton(policy, locate or (lambda *_: (None, None))))
+
+
+def _faults(policy: Policy) -> Iterator[_Fault]:
+    yield from _repeats("the predicate", ((each.name, each) for each in policy.predicates))
+    holders: tuple[Rule | Priority, ...] = (*policy.rules, *policy.priorities)
+    yield from _repeats("the label", ((each.label, each) for each in holders if each.label))
+    for predicate in policy.predicates:
+        yield from (_Fault(problem, predicate) for problem in _declaration_problems(predicate))
+    # A plain DeLP program declares nothing. Anywhere else, an undeclared name is a likely misspelling.
+    known = {each.name: each for each in policy.predicates} or policy.vocabulary
+    for holder in holders:
+        formulas = list(parts((holder.head, *holder.body) if isinstance(holder, Rule) else holder.body))
+        for part in formulas:
+            yield from _naming_faults(holder, part, known)
+        for part in formulas:
+            yield from (_Fault(problem, holder, part) for problem in _formula_problems(part, known))
+    rankable = {*known, *(rule.label for rule in policy.rules if rule.label)}
+    for priority in policy.priorities:
+        for name in (priority.stronger, priority.weaker):
+            if name not in rankable:
+                problem = f"{shown(name)} is no rule's label and no predicate{suggestion(name, rankable)}"
+                yield _Fault(problem, priority, name)
+    for unread in policy.unread:
+        yield from (_Fault(undeclared(n, known), unread, n) for n in unread.outcomes if n not in known)
+
+
+def undeclared(name: str, known: Iterable[str], kind: Kind = Kind.CONDITION) -> str:
+    example = f'{kind} {spelled(name)}: "{"…" if kind.is_yes_no else f"… {BLANK} …"}"' if name else ""
+    advice = suggestion(name, list(known)) or f"; declare it like this: {shown(example)}"
+    return f"{shown(name)} is not declared{advice}"
+
+
+def _repeats(what: str, named: Iterable[tuple[str, object]]) -> Iterator[_Fault]:
+    seen = set()
+    for name, statement in named:
+        if name in seen:
+            yield _Fault(f"{what} {shown(name)} is given twice", statement)
+        seen.add(name)
+
+
+def _declaration_problems(predicate: Predicate) -> Iterator[str]:
+    name, kind = shown(predicate.name), predicate.kind
+    if not predicate.name or not predicate.meaning.strip():
+        yield f"the {kind} {name} needs a name and a meaning"
+    if not kind.is_yes_no and BLANK not in predicate.meaning:
+        yield f'the meaning of {name} needs {BLANK} where its value goes: "The bag weighs {BLANK}."'
+    if predicate.unit and kind not in (Kind.NUMBER, Kind.AMOUNT):
+        yield f"{name} is declared as `{kind}`; only a number or an amount has a unit"
+
+
+def _naming_faults(holder: object, part: Formula, known: dict[str, Predicate]) -> Iterator[_Fault]:
+    if not isinstance(part, Literal | Assignment | str):
+        return
+    name, yes_no = part if isinstance(part, str) else part.predicate, isinstance(part, Literal)
+    if name not in known:
+        kind = Kind.CONDITION if yes_no else Kind.NUMBER if isinstance(part, str) else Kind.AMOUNT
+        heads = yes_no and isinstance(holder, Rule) and holder.head is part
+        yield _Fault(undeclared(name, known, Kind.OUTCOME if heads else kind), holder, name)
+    elif yes_no and not known[name].kind.is_yes_no:
+        yield _Fault(f"{shown(name)} has a value, not a yes or no; use it with `=`, `<` or `>`", holder, name)
+    elif not yes_no and known[name].kind.is_yes_no:
+        yield _Fault(f"{shown(name)} is a yes or no, and has no value to compare or compute", holder, name)
+
+
+def _formula_problems(part: Formula, known: dict[str, Predicate]) -> Iterator[str]:
+    try:
+        if isinstance(part, Comparison):
+            require_alike(part.left, part.right, known)
+        elif isinstance(part, Assignment):
+            require_alike(part.predicate, part.value, known)
+    except UnitError as error:
+        yield str(error)
+    if isinstance(part, AtLeast):
+        if not 1 <= part.count <= len(part.conditions):
+            yield f"`at least {part.count} of` needs a count from 1 to {len(part.conditions)}"
+        literals = (each for each in parts(part.conditions) if isinstance(each, Literal))
+        if any(term and is_variable(term) for literal in literals for term in literal.arguments):
+            yield "`at least … of` takes no variables; write one rule for each alternative"
+
+
+def _skeleton(policy: Policy, locate: Locate) -> Iterator[logic.Rule | logic.Priority]:
+    """The policy with each computed part as an opaque atom, for the reasoner's own checks.
+
+    Those find unsafe variables, circles of priorities and a strict part that contradicts itself.
+    """
+    for rule in policy.rules:
+        line, column = locate(rule, None)
+        body, assumed = _split(rule.body)
+        yield logic.Rule(
+            _atom(rule.head),
+            body,
+            assumptions=assumed,
+            strict=rule.strict,
+            label=rule.label or None,
+            line=line,
+            column=column,
+        )
+    mentioned = {
+        each.predicate for each in parts(_formulas(policy)) if isinstance(each, Literal) and each.arguments
+    }
+    for name in {name for each in policy.priorities for name in (each.stronger, each.weaker)} - mentioned:
+        if name in policy.vocabulary:
+            yield logic.Rule(logic.Literal(name))
+    for each in policy.priorities:
+        line, column = locate(each, None)
+        body, assumed = _split(each.body)
+        yield logic.Priority(
+            each.stronger,
+            each.weaker,
+            body,
+            assumptions=assumed,
+            label=each.label or None,
+            line=line,
+            column=column,
+        )
+
+
+def _formulas(policy: Policy) -> Iterator[Formula]:
+    for rule in policy.rules:
+        yield from (rule.head, *rule.body)
+
+
+def _split(body: tuple[Condition, ...]) -> tuple[tuple[logic.Literal, ...], tuple[logic.Literal, ...]]:
+    assumed = tuple(_atom(each.literal) for each in body if isinstance(each, Not))
+    return tuple(_atom(each) for each in body if not isinstance(each, Not)), assumed
+
+
+def _atom(formula: Formula) -> logic.Literal:
+    if isinstance(formula, Literal):
+        return logic.Literal(formula.predicate, formula.arguments, formula.negated)
+    return logic.Literal(str(formula))

@@ -1,0 +1,107 @@
+"""A Policy, or a report's program, as text."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Mapping
+
+from rebut.logic.syntax import WORD
+from rebut.policy import fields
+from rebut.policy.case import CaseProgram, Claim, Fact
+from rebut.policy.formulas import Condition, Literal, Value, quoted, spelled, written
+from rebut.policy.header import POLICY, PROGRAM
+from rebut.policy.layout import rewrite
+from rebut.policy.policy import Policy
+from rebut.policy.records import Origin, Predicate, Priority, Rule, Source, Unread
+
+_WIDTH = 100
+
+
+def write_policy(policy: Policy) -> str:
+    if policy.layout:
+        return rewrite(policy.layout, _sections(policy), write_statement)
+    return _paragraphs([str(POLICY), policy.listing])
+
+
+def write_program(program: CaseProgram) -> str:
+    settings = f"assume {program.assume}\ncriterion {program.criterion}"
+    settings += "\nabstained yes" if program.abstained else ""
+    case = (_listed(program.facts), _listed(program.claims), settings)
+    return _paragraphs([str(PROGRAM), program.policy.listing, *case])
+
+
+def list_statements(policy: Policy) -> str:
+    return "\n\n".join(_listed(section) for section in _sections(policy) if section)
+
+
+def write_statement(statement: object) -> str:
+    first, table = _first_line(statement)
+    return "\n".join([first, *fields.write_fields(statement, table)])
+
+
+def write_values(value: Value | tuple[Value, ...]) -> str:
+    return f"[{', '.join(map(written, value))}]" if isinstance(value, tuple) else written(value)
+
+
+def written_label(label: str) -> str:
+    return label if WORD.fullmatch(label) else quoted(label)
+
+
+def _first_line(statement: object) -> tuple[str, Mapping[str, fields.Field]]:
+    match statement:
+        case Source(name):
+            return f"source {quoted(name)}", fields.SOURCE
+        case Origin(reader):
+            return f"reader {quoted(reader)}", fields.ORIGIN
+        case Predicate(name, meaning, kind):
+            return f"{kind} {spelled(name)}: {quoted(meaning)}", fields.PREDICATE
+        case Rule(label, head, (), strict=True):
+            return f"{_prefix(label)}{head}.", fields.RULE
+        case Rule(label, head, body, strict=strict):
+            return _with_body(f"{_prefix(label)}{head} {'<-' if strict else '-<'}", body), fields.RULE
+        case Priority(stronger, weaker, body, label):
+            order = f"{_prefix(label)}prefer {written_label(stronger)} over {written_label(weaker)}"
+            return _with_body(f"{order} if", body) if body else f"{order}.", fields.PRIORITY
+        case Unread(quote):
+            return f"unread {fields.write_quote(quote)}", fields.UNREAD
+        case Fact(name, value, arguments=arguments):
+            return f"fact {Literal(name, False, arguments)}: {_reading(value)}", fields.FACT
+        case Claim(text, (start, end)):
+            return f"claim {quoted(text)} at {start}..{end}", fields.CLAIM
+    raise TypeError(f"not a statement: {statement!r}")
+
+
+def _reading(value: bool | Value | tuple[Value, ...] | None) -> str:
+    if value is None:
+        return "unsure"
+    return ("yes" if value else "no") if isinstance(value, bool) else write_values(value)
+
+
+def _prefix(label: str) -> str:
+    return f"{written_label(label)}: " if label else ""
+
+
+def _with_body(start: str, body: tuple[Condition, ...]) -> str:
+    conditions = list(map(str, body))
+    line = f"{start} {', '.join(conditions)}."
+    if len(line) <= _WIDTH or len(body) < 2:
+        return line
+    return start + ",".join(f"\n    {condition}" for condition in conditions) + "."
+
+
+def _sections(policy: Policy) -> list[tuple[object, ...]]:
+    origin = (policy.origin,) if policy.origin else ()
+    return [policy.sources, origin, policy.predicates, policy.rules, policy.priorities, policy.unread]
+
+
+def _listed(statements: Iterable[object]) -> str:
+    """A statement of several lines has a blank line on either side."""
+    pieces: list[str] = []
+    for text in map(write_statement, statements):
+        if pieces:
+            pieces.append("\n\n" if "\n" in text or "\n" in pieces[-1] else "\n")
+        pieces.append(text)
+    return "".join(pieces)
+
+
+def _paragraphs(texts: Iterable[str]) -> str:
+    return "\n\n".join(filter(None, texts)) + "\n"
