@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
+from rebut.documents.conversation import Conversation
 from rebut.documents.document import Document
 from rebut.policy.case import Claim, Fact
 from rebut.policy.policy import Policy
 
-__all__ = ["Claim", "Fact", "Reader", "Reading", "Skipped", "Tokens"]
+__all__ = ["Claim", "Conversation", "Fact", "Reader", "Reading", "Skipped", "Tokens"]
 
 
 @dataclass(frozen=True)
@@ -67,5 +68,8 @@ class Reader(Protocol):
     def compile(self, documents: Sequence[Document]) -> Policy:
         """The rules of all the documents, under one vocabulary."""
 
-    def read(self, policy: Policy, case: str, answer: str) -> Reading:
-        """The facts of the case and the claims of the answer. The case may be empty."""
+    def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
+        """The facts of the case and the claims of the answer. The case may be empty.
+
+        Facts come only from `case.evidence`, oldest first: the last fact about a predicate stands.
+        """

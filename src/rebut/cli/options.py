@@ -1,0 +1,95 @@
+"""The options that several commands share, and how their values are read."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from rebut.errors import InputError
+
+Sources = Annotated[
+    list[Path] | None,
+    typer.Argument(metavar="SOURCE...", help="Documents, folders or .delp policy files.", show_default=False),
+]
+CaseText = Annotated[str | None, typer.Option("--case", help="The situation, or a pasted chat.")]
+CaseFile = Annotated[
+    Path | None, typer.Option("--case-file", help="The case as text or JSON chat messages; - is stdin.")
+]
+FactsFile = Annotated[
+    Path | None, typer.Option("--facts", help="A JSON record of known facts, which outrank the case.")
+]
+AsOf = Annotated[str | None, typer.Option("--as-of", metavar="YYYY-MM-DD", help="Today's date.")]
+Assume = Annotated[
+    str,
+    typer.Option(
+        "--assume", metavar="exceptions|none", help="Presume that unmentioned exceptions do not hold, or ask."
+    ),
+]
+RequireComplete = Annotated[
+    bool, typer.Option("--require-complete", help="An answer that leaves out a duty is undecided.")
+]
+Llm = Annotated[
+    str | None,
+    typer.Option("--llm", metavar="MODEL", envvar="REBUT_LLM", help="Read with this LLM, not locally."),
+]
+LlmUrl = Annotated[
+    str | None, typer.Option("--llm-url", metavar="URL", help="Its server, if not OPENAI_BASE_URL.")
+]
+Samples = Annotated[
+    int, typer.Option("--samples", min=1, help="With --llm: read this many times; disagreement is unclear.")
+]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:
+    """The value of `--name` or of `--name-file`."""
+    from rebut.documents.files import read_text
+
+    if path is None:
+        return text
+    if text is not None:
+        raise InputError(f"give --{name} or --{name}-file, not both")
+    return sys.stdin.read() if str(path) == "-" else read_text(path)
+
+
+def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]:
+    """Text, or the messages in a JSON file: a list, an object with `messages`, or one to a line."""
+    case = text_or_file("case", text, path) or ""
+    opening = "".join(case[:200].split())
+    if not opening.startswith(("[{", '{"', "[]")) and not (path and path.suffix.lower() == ".json"):
+        return case
+    if path and path.suffix.lower() == ".jsonl":
+        lines = enumerate(case.split("\n"))
+        return [parse_json("\n" * above + line, path) for above, line in lines if line.strip()]
+    found = parse_json(case, path or "--case")
+    if isinstance(found, dict) and ("messages" in found or "role" in found):
+        found = found.get("messages", [found])
+    return found if isinstance(found, list) else case
+
+
+def read_facts(path: Path | None) -> dict[str, Any] | None:
+    if path is None:
+        return None
+    facts = parse_json(text_or_file("facts", None, path) or "", path)
+    if not isinstance(facts, dict):
+        raise InputError(f'{path}: facts must be one JSON object, like {{"member": true, "days": "12 days"}}')
+    return facts
+
+
+def parse_json(text: str, place: Path | str) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise InputError(
+            f"{place}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}"
+        ) from None
+    except (RecursionError, ValueError):
+        raise InputError(f"{place}: the JSON is nested too deeply, or has too long a number") from None
+
+
+def print_json(value: object) -> None:
+    typer.echo(json.dumps(value, indent=2, allow_nan=False))
