@@ -16,9 +16,10 @@ from rebut.errors import InputError
 
 MAX_NESTING = 20
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
-_MARKER = re.compile(
+MARKER = re.compile(
     r"(?P<bullet>[-*+•◦▪‣·–—])\s+"
-    r"|\(?(?P<letter>[a-z]|[ivx]{2,4})\)\s+|(?P<dotted>[a-z])\.\s+|\((?P<capital>[A-Z]|\d{1,2})\)\s+"
+    r"|\(?(?P<letter>[a-z]|[ivx]{2,4})\)\s+|(?P<dotted>[a-z]|[ivx]{2,4})\.\s+"
+    r"|\((?P<capital>[A-Z]|\d{1,2})\)\s+"
     r"|(?P<number>\d{1,3}(?:\.\d{1,3})*)[.)]\s+|(?P<decimal>\d{1,3}(?:\.\d{1,3})+)\s+(?=[A-Z][a-z ])"
 )
 _LEAD = re.compile(r"[ \t>\ufeff]*")
@@ -61,7 +62,7 @@ def _wrapped(line: str, following: str, width: int) -> bool:
     if not following[:1].isupper():
         return True
     full = width >= 50 and len(line) + len(following.split()[0]) >= width - 8
-    return full and not re.match(r"[\w ]{1,30}: ", following)
+    return full and not re.match(r"[\w -]{1,30}: ", following)
 
 
 def _prose(text: str, lines: list[tuple[int, int]]) -> Iterator[Block]:
@@ -72,7 +73,7 @@ def _prose(text: str, lines: list[tuple[int, int]]) -> Iterator[Block]:
     for start, end in lines:
         raw = text[start:end].rstrip()
         indent = len(_LEAD.findall(raw)[0])
-        if marker := _MARKER.match(raw, indent):
+        if marker := MARKER.match(raw, indent):
             style = marker.lastgroup or ""
             label = "" if style == "bullet" else marker[style]
             roman = bool(re.fullmatch("[ivx]+", label)) and not (groups and groups[-1][2] in ("h", "u", "w"))
@@ -91,7 +92,7 @@ def _heading(text: str, lines: list[tuple[int, int]]) -> Block:
     passage = Passage.of(text, lines)
     lead = re.findall(r"^[#> ]*", passage.text)[0]
     passage = passage.cut(len(lead), len(passage.text.rstrip("# ")))
-    marker = _MARKER.match(passage.text)
+    marker = MARKER.match(passage.text)
     label = (marker["number"] or marker["decimal"] or "") if marker else ""
     return Block(Kind.HEADING, passage.cut(marker.end()) if marker and label else passage, marker=label)
 

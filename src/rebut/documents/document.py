@@ -8,7 +8,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-_HEADING = re.compile(r"^ {0,3}#{1,6}[ \t]+(\S[^\r\n]*)", re.M)
+_HEADING = re.compile(
+    r"(?<![^\r\n]) {0,3}(?:#{1,6}[ \t]+(\S[^\r\n]*)"
+    r"|(\w[^\r\n|]*)(?:\r\n|\r|\n) {0,3}(?:={2,}|-{2,})[ \t]*(?![^\r\n]))"
+)
 
 
 @dataclass(frozen=True)
@@ -26,6 +29,7 @@ class Quote:
 class Document:
     name: str
     text: str
+    pages: tuple[int, ...] = ()  #: where each page starts in the text, if the file has pages
 
     @cached_property
     def sha256(self) -> str:
@@ -33,9 +37,10 @@ class Document:
 
     @cached_property
     def _headings(self) -> list[tuple[int, str]]:
-        return [(found.start(), found[1].rstrip("# \t")) for found in _HEADING.finditer(self.text)]
+        return [(each.start(), (each[1] or each[2]).rstrip("# \t")) for each in _HEADING.finditer(self.text)]
 
     def quote(self, start: int, end: int) -> Quote:
         above = bisect_right(self._headings, start, key=lambda heading: heading[0])
         heading = self._headings[above - 1][1] if above else None
-        return Quote(self.name, (start, end), self.text[start:end], heading)
+        page = bisect_right(self.pages, start) or None
+        return Quote(self.name, (start, end), self.text[start:end], heading, page)

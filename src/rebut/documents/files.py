@@ -1,50 +1,112 @@
-"""Read a text file, or say plainly why it cannot be read."""
+"""Read a file's bytes or text within limits, or say plainly why it cannot be read."""
 
 from __future__ import annotations
 
 import codecs
+import io
 import re
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import BinaryIO
 
-from rebut.documents.document import Document
 from rebut.errors import InputError
 
 MAX_FILE_BYTES = 20_000_000
+PDF, ZIP, OLE = b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_SIGNATURES = {
+    PDF: "a PDF",
+    ZIP: "a Word, Excel or zip file",
+    OLE: "an old or password-protected Office file",
+    b"{\\rtf": "an RTF file",
+}
+_CHUNK = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_SIGNATURES = {b"%PDF-": "a PDF", b"PK\x03\x04": "a Word, Excel or zip file", b"{\\rtf": "an RTF file"}
+_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 
 
-def _bytes(path: Path) -> bytes:
+@contextmanager
+def opened(path: Path) -> Iterator[BinaryIO]:
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_FILE_BYTES + 1)
+            yield file
     except FileNotFoundError:
         raise InputError(f"{path}: no such file") from None
     except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    if len(data) > MAX_FILE_BYTES:
-        raise InputError(f"{path}: larger than the limit of {MAX_FILE_BYTES // 1_000_000} MB")
-    return data
+        raise InputError(f"{path}: cannot be read: {error.strerror or error}") from None
 
 
-def read_text(path: Path) -> str:
-    """UTF-8, or UTF-16 with a byte-order mark. Line ends are kept, so spans count the file's characters."""
-    data = _bytes(path)
+def read_bytes(path: Path, limit: int) -> bytes:
+    data = bytearray()
+    with opened(path) as file:
+        while len(data) <= limit and (chunk := file.read(_CHUNK)):
+            data += chunk
+    if len(data) > limit:
+        raise too_large(path, limit)
+    return bytes(data)
+
+
+def too_large(path: Path, limit: int) -> InputError:
+    return InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB")
+
+
+def encoding_of(path: Path, file: BinaryIO) -> str:
+    """UTF-16 if the file has that byte-order mark, else UTF-8 if it all is, else Windows-1252."""
+    chunk = file.read(_CHUNK)
     for signature, kind in _SIGNATURES.items():
-        if data.startswith(signature):
-            raise InputError(f"{path}: this is {kind}, not text; save it as plain text or Markdown")
-    wide = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-    if not wide and b"\0" in data:
-        raise InputError(f"{path}: a binary file, not text (a NUL at byte {data.index(0)})")
+        if chunk.startswith(signature):
+            raise InputError(f"{path}: this is {kind}, not text")
+    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        return "utf-16"
+    if b"\0" in chunk[:1024]:
+        raise InputError(f"{path}: a binary file, not text (a NUL at byte {chunk.index(0)})")
+    decoder, proven = codecs.getincrementaldecoder("utf-8")(), chunk.startswith(codecs.BOM_UTF8)
     try:
-        text = data.decode("utf-16" if wide else "utf-8-sig")
+        while chunk:
+            proven = proven or bool(_UTF8_LETTER.search(chunk))
+            decoder.decode(chunk)
+            chunk = file.read(_CHUNK)
+        decoder.decode(b"", final=True)
+    except UnicodeDecodeError:
+        # Damaged UTF-8 would decode as Windows-1252 without complaint, with every "£" turned into "Â£".
+        return "utf-8-sig" if proven else "cp1252"
+    return "utf-8-sig"
+
+
+def decode(path: Path, data: bytes) -> str:
+    """Line ends are kept, so spans count the file's characters."""
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large(path, MAX_FILE_BYTES)
+    try:
+        text = data.decode(encoding_of(path, io.BytesIO(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+        raise InputError(f"{path}, line {line}: unreadable characters; save the file as UTF-8") from None
     if control := _CONTROL.search(text):
         raise InputError(f"{path}: a binary file, not text (a control code at character {control.start()})")
     return text
 
 
-def read_document(path: Path) -> Document:
-    return Document(str(path), read_text(path))
+def read_text(path: Path) -> str:
+    """A text file in UTF-8, UTF-16 or Windows-1252."""
+    return decode(path, read_bytes(path, MAX_FILE_BYTES))
+
+
+def check_archive(path: Path, file: BinaryIO, limit: int) -> list[str]:
+    """The names in a Word or Excel file, once it is known that its XML unpacks to at most `limit` bytes."""
+    try:
+        with zipfile.ZipFile(file) as archive:
+            members = archive.infolist()
+            sizes = [(each.file_size, "/media/" in each.filename) for each in members]
+            if sum(size // 5 if is_picture else size for size, is_picture in sizes) > limit:
+                raise InputError(f"{path}: unpacks to more than the limit of {limit // 1_000_000} MB")
+            if any(each.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for each in members):
+                raise zipfile.BadZipFile("Office does not compress files this way")
+            # A member that understates its size fails its checksum here, having been read in small pieces.
+            if damaged := archive.testzip():
+                raise zipfile.BadZipFile(f"{damaged} is not whole")
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError) as error:
+        raise InputError(f"{path}: damaged, or not an Office file: {error}") from None
+    return [each.filename for each in members]

@@ -10,7 +10,8 @@ from dataclasses import dataclass
 _PLAIN = str.maketrans("‘’“”‐‑", "''\"\"--")
 _LINK = re.compile(r"(!?\[)[^][\n]{1,300}(\]\([^()\s]{0,2000}\))")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])[^*_`]{1,500}?(?<=\S)(\1)(?![\w*])")
-_STOP = re.compile(r"""[.!?。！？]+["')]*(?= )|[。！？](?=.)|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]* )""")
+_STOP = re.compile(r"""[.!?。！？]+["')⁰¹²³⁴-⁹]*(?= )|[。！？](?=.)|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]* )""")
+_BROKEN = re.compile(r"(?<=\w[-‐])[ \t]*[\r\n]+[ \t>]*(?!(?:and|or|to)\s)(?=\w)")
 _ABBREVIATION = re.compile(
     r"(?:^|[\s(])(?:(?i:mr|mrs|ms|dr|prof|st|vs|e\.g|i\.e|cf|approx|incl|fig|sec|para|art)|[A-Z](?:\.[A-Z])+)\.$"
 )
@@ -26,13 +27,13 @@ class Passage:
 
     @staticmethod
     def of(original: str, spans: Iterable[tuple[int, int]]) -> Passage:
-        """Join the given stretches of `original` with spaces."""
+        """Join the given stretches of `original` with spaces, except where a line breaks after a hyphen."""
         letters: list[str] = []
         places: list[int] = []
         for start, end in spans:
             for place, letter in enumerate(original[start:end].translate(_PLAIN) + " ", start):
                 if letter.isspace():
-                    if not letters or letters[-1] == " ":
+                    if not letters or letters[-1] == " " or _BROKEN.match(original, places[-1] + 1):
                         continue
                     letter = " "
                 elif unicodedata.category(letter) in ("Cf", "Cc", "Cs"):
