@@ -51,6 +51,7 @@ _NUMBER = re.compile(
     r"(?:(?P<decimal>[0-9]++(?:\.[0-9]++)?)(?P<grouped>,[0-9])?|\((?P<ratio>-?[0-9]++/0*+[1-9][0-9]*+)\))"
     r"(?P<percent>%?)"
 )
+_LOOSE_PERCENT = re.compile(r"[^\S\r\n]%")
 _RATE = re.compile(rf"(?<!\s)/{BARE_UNIT.pattern}")
 
 
@@ -69,7 +70,6 @@ def parse_expression(text: str) -> Expression:
 def _whole(text: str, read: Callable[[FormulaParser], _Item]) -> _Item:
     parser = FormulaParser(text)
     found = read(parser)
-    # Here a lone `%` is far more likely to be "20 %" than a comment.
     if rest := text[parser.at :].lstrip():
         parser.refuse(f"expected the end, found {shown(rest)}", len(text) - len(rest))
     return found
@@ -178,10 +178,10 @@ class FormulaParser(Scanner):
         """`count(a)` is a literal of a plain program, unless a comparison or an operator follows."""
         resume = self.at
         name = self.label()
-        if name in FUNCTIONS and self.accept("("):
+        if self.accept("("):
             while self.take(_TERM) and self.accept(","):
                 pass
-            plain = self.accept(")") and not self.peek(_COMPUTES)
+            plain = not self.peek(_COMPUTES) if self.accept(")") else name not in FUNCTIONS
         else:
             plain = not self.peek(_COMPUTES)
         self.at = resume
@@ -225,6 +225,9 @@ class FormulaParser(Scanner):
         if len(digits) > MAX_DIGITS:
             self.refuse(f"this number is over the limit of {MAX_DIGITS} digits", start)
         unit = number["symbol"] + number["percent"]
+        if not unit and (loose := _LOOSE_PERCENT.match(self.text, self.at)):
+            problem = "write a percentage with no space, like 20%, or move this comment to a line of its own"
+            self.refuse(problem, loose.end() - 1)
         with self.line():
             if unit and (rate := self.take(_RATE)):
                 unit += rate[0]

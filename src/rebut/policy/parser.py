@@ -22,7 +22,7 @@ from rebut.policy.validation import validate
 
 _Record = TypeVar("_Record")
 # No DeLP statement starts with two words, bar `prefer`, so these keywords are still free as predicates.
-_KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?:[\w"]))')
+_KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?:[\w"~]))')
 _LABEL = re.compile(rf"\w+|{STRING.pattern}")
 _COLON = re.compile(r":(?!-)")
 _ARROW = re.compile(r"-<|<-|<~|:-")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
 
 from rebut import logic
 from rebut.errors import ProgramError
@@ -16,6 +17,7 @@ from rebut.policy.formulas import (
     Formula,
     Literal,
     Not,
+    names,
     parts,
     spelled,
 )
@@ -60,6 +62,7 @@ def _faults(policy: Policy) -> Iterator[_Fault]:
             yield from _naming_faults(holder, part, known)
         for part in formulas:
             yield from (_Fault(problem, holder, part) for problem in _formula_problems(part, known))
+    yield from _circular_values(policy)
     rankable = {*known, *(rule.label for rule in policy.rules if rule.label)}
     for priority in policy.priorities:
         for name in (priority.stronger, priority.weaker):
@@ -74,6 +77,20 @@ def undeclared(name: str, known: Iterable[str], kind: Kind = Kind.CONDITION) -> 
     example = f'{kind} {spelled(name)}: "{"…" if kind.is_yes_no else f"… {BLANK} …"}"' if name else ""
     advice = suggestion(name, list(known)) or f"; declare it like this: {shown(example)}"
     return f"{shown(name)} is not declared{advice}"
+
+
+def _circular_values(policy: Policy) -> Iterator[_Fault]:
+    needs: dict[str, dict[str, Rule]] = {}
+    for rule in policy.rules:
+        if isinstance(rule.head, Assignment):
+            needs.setdefault(rule.head.predicate, {}).update(dict.fromkeys(names([rule.head]), rule))
+    try:
+        TopologicalSorter(needs).prepare()
+    except CycleError as error:
+        needed, name = error.args[1][:2]
+        through = "" if needed == name else f", through {shown(needed)}"
+        problem = f"{shown(name)} is computed from itself{through}; give each step a name of its own"
+        yield _Fault(problem, needs[name][needed])
 
 
 def _repeats(what: str, named: Iterable[tuple[str, object]]) -> Iterator[_Fault]:
