@@ -1,0 +1,1 @@
+"""The one HTML view of a report: for files, notebooks, evaluations and the workbench."""

@@ -1,0 +1,68 @@
+"""A report as HTML. Steps carry `data-rule` and `data-literal`, and quotes `data-source` and `data-span`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from markupsafe import Markup
+
+from rebut.checking.report import ClaimReport, Node, Reason, Report
+from rebut.rendering.html.pages import page, render, stylesheet
+
+_REASONS = {
+    Reason.CONFLICT: "the source's rules conflict, and nothing ranks them",
+    Reason.UNCLEAR: "the reading is unsure",
+    Reason.MISSING_FACT: "a fact is missing",
+    Reason.NOT_COVERED: "the source does not speak of this",
+    Reason.NO_CLAIMS: "the answer claims nothing",
+    Reason.ABSTAINED: "the answer says that it does not know",
+    Reason.INCOMPLETE: "the answer leaves out a duty",
+}
+
+
+class _Stretch(NamedTuple):
+    text: str
+    claim: ClaimReport | None = None
+
+
+class _Step(NamedTuple):
+    node: Node
+    closes: int  #: how many lists end after it
+
+
+def report_html(report: Report) -> Markup:
+    """A fragment, for a page that has `stylesheet()`."""
+    return render(
+        __package__, "report.html", report=report, reasons=_REASONS, answer=_marked(report), steps=_steps
+    )
+
+
+def report_page(report: Report) -> str:
+    return page(f"Rebut: {report.verdict}", report_html(report))
+
+
+def notebook_html(report: Report) -> str:
+    """A fragment that brings its own style."""
+    return str(Markup("<style>{}</style>{}").format(stylesheet(), report_html(report)))
+
+
+def _marked(report: Report) -> list[_Stretch]:
+    """The answer, cut at its claims. Words that two claims share go to the one that fares worse."""
+    worst_first = sorted(report.claims, key=lambda claim: -claim.defeat_probability)
+    cuts = sorted({0, len(report.answer), *(end for claim in report.claims for end in claim.span)})
+    return [
+        _Stretch(text, next((c for c in worst_first if c.span[0] <= start < c.span[1]), None))
+        for start, end in pairwise(cuts)
+        if (text := report.answer[start:end])
+    ]
+
+
+def _steps(tree: Node) -> Iterator[_Step]:
+    """The tree below its root, in reading order, without recursion: no depth overflows the stack."""
+    pending = [(child, 0) for child in reversed(tree.children)]
+    while pending:
+        node, depth = pending.pop()
+        pending.extend((child, depth + 1) for child in reversed(node.children))
+        yield _Step(node, max(0, depth - (pending[-1][1] if pending else 0)))
