@@ -46,10 +46,14 @@ def train(table: Table, seed: int) -> Network:
     states, hints, labels = table
     network = Network(states, hints.shape[1])
     # The few hints learn fast; the thousands of states learn slowly, or they would be memorised.
-    groups = [{"params": part.parameters()} for part in (network.read, network.out, network.hint, network.direct)]
+    groups = [
+        {"params": part.parameters()} for part in (network.read, network.out, network.hint, network.direct)
+    ]
     optimiser = torch.optim.AdamW(groups, weight_decay=0.05, fused=True)
     steps = EPOCHS * -(-len(labels) // 64)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, [2e-4, 2e-3, 1e-2, 1e-2], total_steps=steps, pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, [2e-4, 2e-3, 1e-2, 1e-2], total_steps=steps, pct_start=0.1
+    )
     for _ in range(EPOCHS):
         for batch in torch.randperm(len(labels)).split(64):
             optimiser.zero_grad()
@@ -81,7 +85,10 @@ def fit(name: str, judges: Judges, training: list[Labelled], validation: list[La
         if kind == "value":
             given = {label: guess.clamp(max=1) for label, guess in given.items()}
         figures = [f"{label} {(guess == labels)[rows].float().mean():.3f}" for label, guess in given.items()]
-        print(f"{kind}: {', '.join(figures)} on {int(rows.sum())} pairs; trained on", sum(q.kind == kind for q in training))
+        print(
+            f"{kind}: {', '.join(figures)} on {int(rows.sum())} pairs; trained on",
+            sum(q.kind == kind for q in training),
+        )
 
 
 def sample(name: str, examples: list[corpus.Example]) -> list[Labelled]:
@@ -89,7 +96,12 @@ def sample(name: str, examples: list[corpus.Example]) -> list[Labelled]:
         return fact_questions(example) if name == "facts" else outcome_questions(example, load_embedder())
 
     found = [each for example in examples for each in questions(example)]
-    return [each for each in found if zlib.crc32(repr(each.question.hypothesis + each.question.premise).encode()) % 100 < SHARES[each.kind]]
+    return [
+        each
+        for each in found
+        if zlib.crc32(repr(each.question.hypothesis + each.question.premise).encode()) % 100
+        < SHARES[each.kind]
+    ]
 
 
 def main() -> None:

@@ -28,7 +28,9 @@ class Labelled:
 
 def _read(marked: Marked) -> tuple[list[Segment], dict[Unit, Mark]]:
     found = [pair for sentence in sentences_of(marked) for pair in gold_segments(marked, sentence)]
-    return [segment for segment, _ in found], {unit: mark for _, marks in found for unit, mark in marks.items()}
+    return [segment for segment, _ in found], {
+        unit: mark for _, marks in found for unit, mark in marks.items()
+    }
 
 
 def _conditions(example: Example) -> dict[str, str]:
@@ -81,7 +83,9 @@ def outcome_questions(example: Example, embedder: Embedder) -> Iterator[Labelled
     is_open = [mention.units[0].role is Role.LEFT_OPEN for mention in found]
     for earlier, later in worth_comparing(found, vectors):
         if not is_open[earlier] and not is_open[later] and {names[earlier][0], names[later][0]} != {"_"}:
-            question = judges.outcome_question(found[earlier].text, found[later].text, nearness(found, earlier, later))
+            question = judges.outcome_question(
+                found[earlier].text, found[later].text, nearness(found, earlier, later)
+            )
             yield Labelled("link", question, _label(names[earlier], names[later]))
     draw = random.Random(example.id)
     for case in example.cases:
@@ -89,5 +93,11 @@ def outcome_questions(example: Example, embedder: Embedder) -> Iterator[Labelled
             order = [int(at) for at in np.argsort(-vectors @ embedder.embed([text])[0]) if not is_open[at]]
             related = [at for at in order if _label(names[at], name) != judges.UNRELATED]
             others = [at for at in order if at not in related][:3]
-            for at in draw.sample(related, min(2, len(related))) + others[:1] + draw.sample(others[1:], len(others) > 1):
-                yield Labelled("claim", judges.outcome_question(found[at].text, text), _label(names[at], name))
+            for at in (
+                draw.sample(related, min(2, len(related)))
+                + others[:1]
+                + draw.sample(others[1:], len(others) > 1)
+            ):
+                yield Labelled(
+                    "claim", judges.outcome_question(found[at].text, text), _label(names[at], name)
+                )

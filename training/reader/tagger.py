@@ -99,7 +99,9 @@ class Network(nn.Module):
         inputs = pad_sequence(self.drop(self.project(flat).relu()).split(lengths), batch_first=True)
         states, _ = self.gru(pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False))
         joined = torch.cat([inputs, pad_packed_sequence(states, batch_first=True)[0]], 2)
-        return self.out(self.drop(torch.cat([row[:length] for row, length in zip(joined, lengths, strict=True)])))
+        return self.out(
+            self.drop(torch.cat([row[:length] for row, length in zip(joined, lengths, strict=True)]))
+        )
 
 
 def _loss(scores: torch.Tensor, batch: list[Sample]) -> torch.Tensor:
@@ -119,7 +121,9 @@ def train(samples: list[Sample], seed: int, epochs: int) -> Network:
     by_length = sorted(samples, key=lambda sample: len(sample.roles) + order.uniform(0, 8))
     batches = [by_length[start : start + 32] for start in range(0, len(samples), 32)]
     optimiser = torch.optim.AdamW(network.parameters(), weight_decay=0.1, fused=True)
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 2e-3, total_steps=epochs * len(batches), pct_start=0.1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(
+        optimiser, 2e-3, total_steps=epochs * len(batches), pct_start=0.1
+    )
     for _ in range(epochs):
         order.shuffle(batches)
         for batch in batches:
@@ -146,7 +150,8 @@ def report_spans(examples: list[corpus.Example], nli: RememberingNLI) -> None:
                 for a in gold
                 for b in given
                 if a.role is b.role
-                and min(a.end, b.end) - max(a.start, b.start) >= 0.7 * (max(a.end, b.end) - min(a.start, b.start))
+                and min(a.end, b.end) - max(a.start, b.start)
+                >= 0.7 * (max(a.end, b.end) - min(a.start, b.start))
             ]
             for kind, units in (("gold", gold), ("given", given), ("right", right)):
                 counts.update((kind, name) for unit in units for name in (unit.role.value, "all"))

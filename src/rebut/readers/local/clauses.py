@@ -86,7 +86,11 @@ def _is_any_of(stem: Sentence, items: Sequence[Clause]) -> bool:
     for name, answer in (("any_of", True), ("all_of", False)):
         if re.search(quantifier.format(cue(name).pattern), stem.text, re.I):
             return answer
-    joints = {word for item in items for word in re.findall(r"^(?:or|and)\b|\b(?:or|and)$", item.segment.text.lower())}
+    joints = {
+        word
+        for item in items
+        for word in re.findall(r"^(?:or|and)\b|\b(?:or|and)$", item.segment.text.lower())
+    }
     if len(joints) == 1:
         return joints == {"or"}
     firsts = [item.segment.having(*wording.CONDITIONS)[0] for item in items]
@@ -113,7 +117,9 @@ def _with_exceptions(item: Clause) -> Formula:
     sentence = item.segment.sentence
     lifted = [Fails(Shown(exception, sentence)) for exception in item.exceptions]
     if item.conditions and item.requirements:
-        return AllOf((Fails(Shown(all_of([*item.conditions, Fails(all_of(item.requirements))]), sentence)), *lifted))
+        return AllOf(
+            (Fails(Shown(all_of([*item.conditions, Fails(all_of(item.requirements))]), sentence)), *lifted)
+        )
     return all_of([*item.conditions, *item.requirements, *lifted])
 
 

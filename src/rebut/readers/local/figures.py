@@ -65,7 +65,10 @@ def _number_words() -> dict[str, int]:
 @cache
 def _units() -> list[tuple[str, str, str]]:
     known = [(unit, "money", words) for unit, words in lexicon()["currencies"].items()]
-    return known + [(u, kind, words) for kind, units in lexicon()["units"].items() for u, words in units.items()]
+    known += [(unit, "coin", words) for unit, words in lexicon()["coins"].items()]
+    return known + [
+        (u, kind, words) for kind, units in lexicon()["units"].items() for u, words in units.items()
+    ]
 
 
 @cache
@@ -81,7 +84,8 @@ def _amount() -> re.Pattern[str]:
         rf"(?: ?(?P<scale>{scale})\b)?|(?P<spelt>{spelt})|(?P<article>(?:half )?an?|a single)(?= ))"
         rf"(?P<half> and a half|½)?"
         rf"(?P<inner> or (?:more|fewer|less)(?= \w))?"
-        rf"(?:(?:[- ](?:full|whole|clear|calendar|working|business|consecutive|complete|continuous|more|further))*"
+        rf"(?:(?:[- ](?:full|whole|clear|calendar|working|business"
+        rf"|consecutive|complete|continuous|more|further))*"
         rf"[- ]?(?P<unit>{units})(?![\w²]|/(?!day|hour|week|month|year)))?(?P<half2> and a half)?",
         re.I,
     )
@@ -116,6 +120,8 @@ def _amounts(text: str) -> Iterator[Figure]:
         if not unit and (_REFERENCE.search(before) or (pronoun and _is_pronoun(text, found))):
             continue
         value += Fraction(1, 2) if found["half"] or found["half2"] else 0
+        if kind == "coin":
+            value, kind = value / 100, "money"
         bound = "" if not found["inner"] else ">=" if "more" in found["inner"] else "<="
         yield Figure(found.start(), found.end(), value, unit, kind, bound)
 
@@ -153,7 +159,11 @@ def _bound_patterns() -> list[tuple[str, str, re.Pattern[str]]]:
         for sign, words in lexicon()["bounds"]["before"].items()
     ]
     after = [
-        ("after", sign, re.compile(rf"(?:'|'s| old| of age| of \w+|(?: [a-z]+){{1,2}}?)?? ?(?:{words})(?!\w)", re.I))
+        (
+            "after",
+            sign,
+            re.compile(rf"(?:'|'s| old| of age| of \w+|(?: [a-z]+){{1,2}}?)?? ?(?:{words})(?!\w)", re.I),
+        )
         for sign, words in lexicon()["bounds"]["after"].items()
     ]
     return after + before
@@ -177,7 +187,9 @@ def _bounded(text: str, figure: Figure, floor: int, ceiling: int) -> Figure:
             if found.group().lower().startswith("after") and figure.kind == "time":
                 sign = ">="
             return replace(figure, bound=OPPOSITE[sign] if found["no"] else sign, start=found.start())
-    if figure.kind in ("date", "clock") and (found := re.search(r"\b(by|from) $", text[floor : figure.start], re.I)):
+    if figure.kind in ("date", "clock") and (
+        found := re.search(r"\b(by|from) $", text[floor : figure.start], re.I)
+    ):
         return replace(figure, bound="<=" if found[1].lower() == "by" else ">=", start=floor + found.start())
     return figure
 
@@ -186,12 +198,19 @@ def _ranged(text: str, figures: list[Figure]) -> list[Figure]:
     """Make "18 to 65" and "between 2 and 5 kg" two inclusive limits in one unit."""
     for at in range(len(figures) - 1):
         low, high = figures[at], figures[at + 1]
-        joint, lead = text[low.end : high.start].strip(), re.search(r"\b(between|from) $", text[: low.start][-9:], re.I)
-        joined = joint in ("to", "-", "–", "through") or (joint == "and" and lead and lead[1].lower() == "between")
+        joint, lead = (
+            text[low.end : high.start].strip(),
+            re.search(r"\b(between|from) $", text[: low.start][-9:], re.I),
+        )
+        joined = joint in ("to", "-", "–", "through") or (
+            joint == "and" and lead and lead[1].lower() == "between"
+        )
         if joined and not high.bound and low.kind in ("", high.kind) + (low.kind,) * (not high.kind):
             unit, kind = (low.unit, low.kind) if low.kind else (high.unit, high.kind)
             start = low.start - len(lead.group()) if lead else low.start
-            figures[at] = replace(low, start=start, unit=unit, kind=kind, bound=low.bound or ">=", per=high.per)
+            figures[at] = replace(
+                low, start=start, unit=unit, kind=kind, bound=low.bound or ">=", per=high.per
+            )
             figures[at + 1] = replace(high, unit=high.unit or unit, kind=kind, bound="<=")
     return figures
 

@@ -8,15 +8,17 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from rebut.models.embedding import WIDTH
 from rebut.readers.local import wording
 from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import Array, Parameters, members, softmax, standardise
 
 if TYPE_CHECKING:
@@ -25,6 +27,8 @@ if TYPE_CHECKING:
 
 YES, UNKNOWN, NO = SAME, UNRELATED, OPPOSITE = range(3)
 _HINTS = 8
+_BATCH = 64
+_REMEMBERED = 4096
 
 
 @dataclass(frozen=True)
@@ -48,12 +52,20 @@ def value_question(case: str, meaning: str, figure: Figure, limit: Figure, rival
     if isinstance(figure.value, Fraction) and isinstance(limit.value, Fraction) and figure.unit == limit.unit:
         distance = min(3.0, abs(math.log((abs(figure.value) + 1) / (abs(limit.value) + 1))))
     common = not limit.kind or limit.kind in ("time", "money")
-    hints = (1, rivals == 1, figure.unit == limit.unit, figure.kind == limit.kind, distance, common, figure.per == limit.per)
+    hints = (
+        1,
+        rivals == 1,
+        figure.unit == limit.unit,
+        figure.kind == limit.kind,
+        distance,
+        common,
+        figure.per == limit.per,
+    )
     return Question(case, wording.in_voice_of(case, filled), hints)
 
 
 def outcome_question(outcome: str, other: str, nearness: tuple[float, ...] = ()) -> Question:
-    """Is the other the same outcome, its opposite, or neither? Amounts are made alike, for code to compare."""
+    """Is the other the same outcome, its opposite, or neither? Amounts are made alike: code compares them."""
     own = {figure.kind: outcome[figure.start : figure.end] for figure in reversed(figures(outcome))}
     for figure in reversed(figures(other)):
         if figure.kind in own and figure.kind:
@@ -73,15 +85,19 @@ def _scores(states: Array, hints: Array, member: Parameters) -> Array:
     return np.asarray((scores + hints @ member["direct.weight"].T) / member["temperature"])
 
 
-@dataclass(frozen=True)
 class Judges:
-    nli: NLI
-    embedder: Embedder
+    def __init__(self, nli: NLI, embedder: Embedder) -> None:
+        self.nli, self.embedder = nli, embedder
+        self._vectors: Memory[str, Array] = Memory(_REMEMBERED)
+        self._answers: Memory[tuple[str, Question], Array] = Memory(_REMEMBERED)
+
+    def embed(self, texts: Sequence[str]) -> Array:
+        return np.array(self._vectors.recall(texts, self.embedder.embed), np.float32).reshape(-1, WIDTH)
 
     def inputs(self, questions: Sequence[Question]) -> tuple[Array, Array]:
         logits, vectors = self.nli.features([(each.premise, each.hypothesis) for each in questions])
         texts = list(dict.fromkeys(text for each in questions for text in (each.premise, each.hypothesis)))
-        embedded = dict(zip(texts, self.embedder.embed(texts), strict=True))
+        embedded = dict(zip(texts, self.embed(texts), strict=True))
         hints = np.zeros((len(questions), 3 + _HINTS), np.float32)
         for row, each in zip(hints, questions, strict=True):
             given, asked = _stems(each.premise), _stems(each.hypothesis)
@@ -91,12 +107,16 @@ class Judges:
         return standardise(vectors).reshape(len(questions), -1), np.concatenate([logits / 2, hints], 1)
 
     def _chances(self, name: str, questions: Sequence[Question]) -> Array:
-        chances = np.zeros((len(questions), 3), np.float32)
-        for at, question in enumerate(questions):
-            # One at a time, so that not even rounding depends on what else is asked.
-            inputs = self.inputs([question])
-            chances[at] = softmax(np.mean([_scores(*inputs, member)[0] for member in members(name)], axis=0))
-        return chances
+        def answer(keys: Sequence[tuple[str, Question]]) -> Iterator[Array]:
+            for start in range(0, len(keys), _BATCH):
+                batch = self.inputs([question for _, question in keys[start : start + _BATCH]])
+                # One row at a time, so that not even rounding depends on what else is asked.
+                for states, hints in zip(*batch, strict=True):
+                    yield softmax(
+                        np.mean([_scores(states, hints, member) for member in members(name)], axis=0)
+                    )
+
+        return np.array(self._answers.recall([(name, each) for each in questions], answer)).reshape(-1, 3)
 
     def facts(self, questions: Sequence[Question]) -> Array:
         """The chances of YES, UNKNOWN and NO for each fact question or value question."""

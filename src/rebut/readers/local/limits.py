@@ -25,7 +25,9 @@ def limits(condition: str) -> list[Figure]:
     first = bounded[0]
     if len(bounded) > 1 and len(condition[first.end : bounded[1].start].split()) <= 3:
         second = bounded[1]
-        if first.bound[0] != second.bound[0] and (first.kind == second.kind or not first.kind or not second.kind):
+        if first.bound[0] != second.bound[0] and (
+            first.kind == second.kind or not first.kind or not second.kind
+        ):
             unit, kind = (first.unit, first.kind) if first.kind else (second.unit, second.kind)
             return [replace(each, unit=each.unit or unit, kind=kind) for each in (first, second)]
     return [first]

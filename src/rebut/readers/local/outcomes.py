@@ -69,7 +69,9 @@ def worth_comparing(found: Sequence[Mention], vectors: Array) -> Iterator[tuple[
         near = [at for at in near if found[at].segment.sentence.section == section]
         likeness[near] = -1
         alike = [int(at) for at in np.argsort(-likeness, kind="stable")[:_NEAREST]]
-        yield from ((earlier, later) for earlier in near + [at for at in alike if likeness[at] > _LEAST_LIKENESS])
+        yield from (
+            (earlier, later) for earlier in near + [at for at in alike if likeness[at] > _LEAST_LIKENESS]
+        )
 
 
 def nearness(found: Sequence[Mention], earlier: int, later: int) -> tuple[float, ...]:

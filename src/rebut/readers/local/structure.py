@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
@@ -13,7 +13,18 @@ from rebut.readers.local import wording
 from rebut.readers.local.clauses import HEADS, Clause, clauses
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import Adjustment, Exemption, Fails, Formula, Norm, Shown, Test, all_of, any_of, tests
+from rebut.readers.local.norms import (
+    Adjustment,
+    Exemption,
+    Fails,
+    Formula,
+    Norm,
+    Shown,
+    Test,
+    all_of,
+    any_of,
+    tests,
+)
 from rebut.readers.local.outcomes import Mention, mentions
 from rebut.readers.local.tables import table_norms
 
@@ -32,7 +43,9 @@ def refers_to(text: str, origin: Sentence, sentences: Sequence[Sentence]) -> set
     for depth in range(len(origin.clause), -1, -1) if wanted else ():
         path = origin.clause[:depth] + wanted
         named = {each for each in sentences if each is not origin and each.clause[: len(path)] == path}
-        if named := named or {each for each in sentences if not depth and wanted[0] in each.clause and wanted[-1] in each.clause}:
+        if named := named or {
+            each for each in sentences if not depth and wanted[0] in each.clause and wanted[-1] in each.clause
+        }:
             return named
     return set()
 
@@ -82,7 +95,10 @@ class Structure:
         elif mentioned:
             self._add(clause, conditions, [Norm(segment, clause.sentences, mention) for mention in mentioned])
         elif segment.having(Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME) and self.norms:
-            echoes = (self._foregoing(segment.sentence) or self.norms[-1], bool(segment.having(Role.SAME_OUTCOME)))
+            echoes = (
+                self._foregoing(segment.sentence) or self.norms[-1],
+                bool(segment.having(Role.SAME_OUTCOME)),
+            )
             self._add(clause, conditions, [Norm(segment, clause.sentences, echoes=echoes)])
         elif not segment.having(Role.WAIVER, Role.NEW_LIMIT):
             self._headless(clause, conditions)
@@ -104,11 +120,13 @@ class Structure:
             if before.exemptions and (segment.having(Role.SAME_CONDITIONS) or not before.conditions):
                 taken.append(before.exemptions[-1].condition)
         elif adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment):
-            taken += [each for each in before.conditions[:1] if _is_scope(each) and len(before.conditions) > 1]
+            taken += [
+                each for each in before.conditions[:1] if _is_scope(each) and len(before.conditions) > 1
+            ]
         return list(dict.fromkeys(taken + clause.conditions))
 
     def _otherwise(self, segment: Segment, before: Norm) -> list[Formula]:
-        """"Heavier ones" fail the limit alone, "otherwise" all but the scope, and "anyone else" the whole."""
+        """What fails: for "heavier ones" the limit, "otherwise" all but the scope, "anyone else" all."""
         if not before.conditions:
             return [Fails(Shown(before.exemptions[-1].condition, segment.sentence))]
         words = " ".join(unit.text for unit in segment.having(Role.OTHERWISE))
@@ -140,7 +158,7 @@ class Structure:
 
     def _foregoing(self, sentence: Sentence) -> Norm | None:
         """The norm that a sentence continues: the last that lays down a rule, preferably in its section."""
-        recent = self.norms[: -_REACH : -1]
+        recent = self.norms[:-_REACH:-1]
         near = [norm for norm in recent if norm.sentence.section == sentence.section]
         ruling = [norm for norm in near + recent if not norm.mention or not norm.mention.is_plain]
         return next(iter([norm for norm in ruling if norm in near] + near + ruling + recent), None)
@@ -157,22 +175,30 @@ class Structure:
         named = refers_to(segment.text, sentence, [norm.sentence for norm in self.norms])
         targets = [norm for norm in self.norms if norm.sentence in named]
         inner = self._exemption or next(iter(foregoing.exemptions[-1:]), None)
-        if not targets and inner and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving)", segment.text, re.I):
+        if (
+            not targets
+            and inner
+            and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving)", segment.text, re.I)
+        ):
             inner.exemptions.append(exemption)
             return
-        if not targets and self.adjustments and self.adjustments[-1].sentence.paragraph == sentence.paragraph:
-            if self.adjustments[-1].sentence.passage.span > foregoing.sentence.passage.span:
-                last = self.adjustments.pop()
-                when = all_of([last.when, Fails(Shown(exemption.condition, sentence))])
-                self.adjustments.append(Adjustment(last.text, when, last.sentence, last.is_limit, last.earlier))
-                return
-        for target in targets or [norm for norm in self.norms[-4:] if norm.segment is foregoing.segment] or [foregoing]:
+        last = self.adjustments[-1] if self.adjustments and not targets else None
+        adjoins = last and last.sentence.paragraph == sentence.paragraph
+        if last and adjoins and last.sentence.passage.span > foregoing.sentence.passage.span:
+            when = all_of([last.when, Fails(Shown(exemption.condition, sentence))])
+            self.adjustments[-1] = replace(last, when=when)
+            return
+        for target in (
+            targets or [norm for norm in self.norms[-4:] if norm.segment is foregoing.segment] or [foregoing]
+        ):
             target.exemptions.append(exemption)
         self._exemption = exemption
 
     def _adjust(self, clause: Clause, conditions: list[Formula]) -> None:
         segment = clause.segment
-        earlier: list[Test] = list(tests(each for norm in self.norms[-_REACH:] for each in norm.conditions + norm.requirements))
+        earlier: list[Test] = list(
+            tests(each for norm in self.norms[-_REACH:] for each in norm.conditions + norm.requirements)
+        )
         named = refers_to(segment.text, segment.sentence, [test.sentence for test in earlier])
         earlier = [test for test in earlier if test.sentence in named] or earlier
         own = set(tests(conditions))
@@ -184,13 +210,19 @@ class Structure:
         when = all_of([*conditions, *(Fails(Shown(each, segment.sentence)) for each in clause.exceptions)])
         for unit in segment.having(Role.WAIVER, Role.NEW_LIMIT):
             others = tuple(test for test in earlier if test not in own)
-            self.adjustments.append(Adjustment(unit.text, when, segment.sentence, unit.role is Role.NEW_LIMIT, others))
+            self.adjustments.append(
+                Adjustment(unit.text, when, segment.sentence, unit.role is Role.NEW_LIMIT, others)
+            )
 
     def _headless(self, clause: Clause, conditions: list[Formula]) -> None:
-        """A clause with no outcome: a stem for its items, an addition to another norm, or a bare statement."""
+        """A clause with no outcome: a list's stem, an addition to another norm, or a bare statement."""
         segment, sentence = clause.segment, clause.segment.sentence
         listed = len(clause.sentences) > 1
-        continued = segment.end < len(sentence.text) or sentence.text.endswith((":", "—")) or sentence.kind is Kind.HEADING
+        continued = (
+            segment.end < len(sentence.text)
+            or sentence.text.endswith((":", "—"))
+            or sentence.kind is Kind.HEADING
+        )
         if conditions and not (listed or clause.requirements or clause.exceptions) and continued:
             self._inherited[sentence] = conditions
         elif clause.terms and (listed or clause.requirements or clause.exceptions):
@@ -202,7 +234,9 @@ class Structure:
             self.unplaced.append((sentence, self._foregoing(sentence)))
         elif sentence.kind is not Kind.HEADING and not continued and not segment.having(Role.PLEASANTRY):
             statement = Segment(sentence, segment.start, segment.end, (), segment.relation, plain=1.0)
-            self.norms.append(Norm(statement, [sentence], Mention(statement, (), wording.as_sentence(segment.text))))
+            self.norms.append(
+                Norm(statement, [sentence], Mention(statement, (), wording.as_sentence(segment.text)))
+            )
 
     def _first_of(self, norm: Norm) -> Norm:
         """Requirements belong to the rule itself, not to the "otherwise" or the exception that follows it."""
@@ -247,4 +281,6 @@ def _contrasts(segment: Segment) -> bool:
 
 def _lacks_subject(segment: Segment) -> bool:
     heads = segment.having(*HEADS)
-    return bool(heads and (cue("auxiliary").match(heads[0].text) or re.match(r"(?:it|they|\w+ed)\b", heads[0].text)))
+    return bool(
+        heads and (cue("auxiliary").match(heads[0].text) or re.match(r"(?:it|they|\w+ed)\b", heads[0].text))
+    )

@@ -35,7 +35,9 @@ def _with_unit(header: str, cell: str) -> str:
 def _test(header: str, cell: str, row: Sentence) -> Test:
     if header and figures(cell):
         return Test(wording.as_sentence(f"the {header.lower()} is {cell[:1].lower()}{cell[1:]}"), row)
-    return Test(wording.as_sentence(wording.phrase(f"{cell} ({header.lower()})" if header else cell)), row, True)
+    return Test(
+        wording.as_sentence(wording.phrase(f"{cell} ({header.lower()})" if header else cell)), row, True
+    )
 
 
 def _kind(cells: Sequence[str]) -> str:
@@ -49,7 +51,9 @@ def _grid(headers: Sequence[str], columns: Sequence[Sequence[str]], outcomes: Se
     """Columns that give the same thing for different cases, such as a price under each zone."""
     named = {at: {word.lower() for word in cue("attribute").findall(headers[at])} for at in outcomes}
     by_kind = [list(run) for _, run in groupby(outcomes, lambda at: (_kind(columns[at]), named[at]))]
-    return next((run for run in by_kind if len(run) > 1 and _kind(columns[run[0]]) not in ("answer", "text")), [])
+    return next(
+        (run for run in by_kind if len(run) > 1 and _kind(columns[run[0]]) not in ("answer", "text")), []
+    )
 
 
 def _wording(header: str, cell: str, topic: str) -> str:
@@ -70,7 +74,14 @@ def _table(header: Sentence, rows: Sequence[Segment]) -> Iterator[Norm]:
         keys += 1
     # A column of ranges beside the rows' names says when each name applies.
     ranged = keys < len(raw) - 1 and all(any(each.bound for each in figures(cell)) for cell in columns[keys])
-    ranged = ranged and len({figures(cell)[0].bound for cell in columns[keys]} | {len(figures(cell)) for cell in columns[keys]}) > 2
+    ranged = (
+        ranged
+        and len(
+            {figures(cell)[0].bound for cell in columns[keys]}
+            | {len(figures(cell)) for cell in columns[keys]}
+        )
+        > 2
+    )
     outcomes = list(range(keys + ranged, len(raw)))
     grid = _grid(headers, columns, outcomes)
     lead = header.stem.text if header.stem and header.stem.kind is not Kind.HEADING else ""
@@ -78,14 +89,18 @@ def _table(header: Sentence, rows: Sequence[Segment]) -> Iterator[Norm]:
     topic = f"The {attribute.group().lower()} is" if attribute else lead or "The price is"
     first: dict[int, tuple[Norm, bool]] = {}
     for at, row in enumerate(rows):
-        tests: list[Formula] = [_test(headers[key], columns[key][at], row.sentence) for key in range(keys + ranged)]
+        tests: list[Formula] = [
+            _test(headers[key], columns[key][at], row.sentence) for key in range(keys + ranged)
+        ]
         tests = [*tests[:-2], any_of(tests[-2:])] if ranged else tests
         for column in (column for column in outcomes if columns[column][at]):
             cell, group = columns[column][at], grid[0] if column in grid else column
             mention = Mention(row, (), _wording(headers[column], cell, topic if column in grid else ""), cell)
             norm = Norm(row, [row.sentence], mention, conditions=list(tests), is_cell=True)
             if column in grid:
-                norm.conditions.append(Test(wording.as_sentence(wording.phrase(headers[column])), header, True))
+                norm.conditions.append(
+                    Test(wording.as_sentence(wording.phrase(headers[column])), header, True)
+                )
             model, given = first.setdefault(group, (norm, _is_given(cell)))
             if _kind(columns[column]) != "text" and model is not norm:
                 norm.echoes = (model, _is_given(cell) == given)

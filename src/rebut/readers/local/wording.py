@@ -14,11 +14,22 @@ BLANK = "___"
 CONDITIONS = (Role.CONDITION, Role.SCOPE, Role.EXCEPTION, Role.REQUIREMENT)
 _PRONOUN = r"(?:I|you|we|he|she|it|they|there)"
 _SUBORDINATOR = re.compile(
-    r"\b(?:if|unless|when(?:ever)?|where|once|provid(?:ed|ing)(?: that)?|long as|condition that|assuming|until)\b", re.I
+    r"\b(?:if|unless|when(?:ever)?|where|once|provid(?:ed|ing)(?: that)?"
+    r"|long as|condition that|assuming|until)\b",
+    re.I,
 )
 _RELATIVES = {"who": "they", "whose": "their", "which": "it", "that": "it", "where": "", "whom": ""}
-_DUTY = re.compile(r"\b(?:must|shall|should|(?:will |'ll )?(?:need|have|has)s? to)\b(?: also)? ?| also\b", re.I)
-_AS_SPEAKER = {"you are": "I am", "you're": "I'm", "you were": "I was", "you": "I", "your": "my", "yours": "mine"}
+_DUTY = re.compile(
+    r"\b(?:must|shall|should|(?:will |'ll )?(?:need|have|has)s? to)\b(?: also)? ?| also\b", re.I
+)
+_AS_SPEAKER = {
+    "you are": "I am",
+    "you're": "I'm",
+    "you were": "I was",
+    "you": "I",
+    "your": "my",
+    "yours": "mine",
+}
 _AS_OTHER = {"you're": "they're", "you": "they", "your": "their", "yours": "theirs"}
 _AS_AUTHOR = {"we": "the provider", "us": "the provider", "our": "the provider's"}
 
@@ -47,7 +58,9 @@ def _stem_subject(unit: Unit) -> str:
     if unit.sentence.kind is not Kind.ITEM or not stem or stem.text.endswith("."):
         return ""
     text = re.sub(r"\b(?:either|both|all|any|one)(?: of the following)?\W*$", "", stem.text)
-    if found := re.search(rf"\b{_PRONOUN}(?:'\w+)?(?: (?:{cue('auxiliary').pattern}|also|be|been|not|need|to))*\W*$", text, re.I):
+    if found := re.search(
+        rf"\b{_PRONOUN}(?:'\w+)?(?: (?:{cue('auxiliary').pattern}|also|be|been|not|need|to))*\W*$", text, re.I
+    ):
         return found.group().strip(" :—–-,")
     if re.search(r"\b(?:who|that|which|must|should|shall)(?: \w+)?\W*$", text):
         return "they " + " ".join(re.findall(r"\b(?:is|are|be|have|has)(?=\W*$)", text))
@@ -84,7 +97,9 @@ def condition(segment: Segment, unit: Unit) -> str:
     subject = _borrowed_subject(segment, unit) or (unit is segment.units[0] and _stem_subject(unit)) or ""
     if first in _RELATIVES and rest and not (first == "that" and _SUBORDINATOR.search(lead)):
         text = rest if re.match(rf"{_PRONOUN}\b", rest) else f"{_RELATIVES[first]} {rest}"
-    elif subject and unit.role is not Role.SCOPE and not _is_clause(text, "") and not _is_phrase(text, subject):
+    elif (
+        subject and unit.role is not Role.SCOPE and not _is_clause(text, "") and not _is_phrase(text, subject)
+    ):
         text = f"{subject} {text}"
     elif unit.role is Role.SCOPE or not (_is_clause(text, lead) or _DUTY.search(text)):
         text = phrase(text)
@@ -102,7 +117,9 @@ def phrase(text: str) -> str:
     text = _lower(text)
     if cue("auxiliary").match(text):
         return f"it {text}"
-    describes = cue("preposition").match(text) or re.match(r"of |(?:no |not )?\w+ than |\w+ed (?:by|in|on|to|at|for) ", text)
+    describes = cue("preposition").match(text) or re.match(
+        r"of |(?:no |not )?\w+ than |\w+ed (?:by|in|on|to|at|for) ", text
+    )
     return f"it is {text}" if describes else f"this is a case of {text}"
 
 
@@ -116,7 +133,9 @@ def outcome(segment: Segment, units: Sequence[Unit]) -> str:
             pieces += [each.text] if each in units else []
         elif not named and not _is_adverbial(segment, each):
             joint = segment.before(each).strip(" ,")
-            pieces.append(f"{joint} {each.text}" if cue("preposition").fullmatch(joint) and pieces else each.text)
+            pieces.append(
+                f"{joint} {each.text}" if cue("preposition").fullmatch(joint) and pieces else each.text
+            )
             named = True
     text = " ".join(pieces) or segment.text
     heading = segment.sentence.heading
@@ -128,10 +147,16 @@ def outcome(segment: Segment, units: Sequence[Unit]) -> str:
 def resolved(text: str, before: str, topic: str) -> str:
     """Give an outcome that leans on its context ("It is free.", "Allowed.") a subject or a topic."""
     subject = re.match(rf"((?:\S+ ){{1,5}}?)(?:{cue('auxiliary').pattern}|cannot|costs?)\b", before)
-    pronoun = re.match(r"(?:It|They|These|This|One)(?=(?:'s| (?:is|are|can\w*|may|must|will|should|do\w*|costs?))\b)", text)
+    pronoun = re.match(
+        r"(?:It|They|These|This|One)(?=(?:'s| (?:is|are|can\w*|may|must|will|should|do\w*|costs?))\b)", text
+    )
     if pronoun and subject and not re.match(rf"(?:{_PRONOUN}|This|These)\b", subject[1], re.I):
         return subject[1].strip() + text[pronoun.end() :].replace("'s ", " is ", 1)
-    return f"{topic.rstrip(':.')}{'' if topic.endswith('?') else ':'} {text}" if topic and len(text.split()) <= 4 else text
+    return (
+        f"{topic.rstrip(':.')}{'' if topic.endswith('?') else ':'} {text}"
+        if topic and len(text.split()) <= 4
+        else text
+    )
 
 
 def _is_adverbial(segment: Segment, unit: Unit) -> bool:
@@ -145,7 +170,9 @@ def _is_adverbial(segment: Segment, unit: Unit) -> bool:
 
 def statement(question: str, *, affirmed: bool = True) -> str:
     """What "yes" or "no" says in reply to a question: "Can I go?" becomes "I can go."."""
-    text = re.split(r"(?<=[.!?]) |[,;:] (?:so |and |but )?(?=(?i:can|do|does|is|are|will|am) )", question.strip())[-1]
+    text = re.split(
+        r"(?<=[.!?]) |[,;:] (?:so |and |but )?(?=(?i:can|do|does|is|are|will|am) )", question.strip()
+    )[-1]
     text = re.sub(r"^(?:so|and|but|then)\W+", "", text.rstrip("? "), flags=re.I)
     determiner = r"(?:the|my|our|your|his|her|their|an?|any|(?:this|that|these|those)(?! (?:an?|the)\b))"
     found = re.match(rf"({cue('auxiliary').pattern}) ((?:{determiner} (?=\S+ ))?\S+) (.+)", text, re.I)
@@ -189,4 +216,6 @@ def is_negative(text: str) -> bool:
 
 def is_free(text: str) -> bool:
     """Whether an outcome that is about an amount says that there is none."""
-    return bool(cue("free").search(text) or is_negative(text)) and not any(f.kind == "money" for f in figures(text))
+    return bool(cue("free").search(text) or is_negative(text)) and not any(
+        f.kind == "money" for f in figures(text)
+    )

@@ -1,0 +1,149 @@
+"""A policy's wordings and quoted sentences, embedded once, so that a check reads only the few that matter."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from functools import cached_property
+
+from rebut.documents.document import Quote
+from rebut.documents.passage import Passage
+from rebut.policy.formulas import Assignment, Literal
+from rebut.policy.policy import Policy
+from rebut.policy.records import BLANK, Kind, Predicate, Rule
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.network import Array
+
+_LABEL = re.compile(r"\W*(?:passage|source|document) #?(\d+) ?[:\]]\s*", re.I)
+
+
+@dataclass(frozen=True)
+class Wording:
+    text: str
+    predicate: Predicate
+    affirms: bool
+
+
+@dataclass(frozen=True)
+class Statement:
+    """A sentence of the source. It is `settled` if it holds whatever the case is."""
+
+    text: str
+    quote: Quote
+    passage: int
+    settled: bool
+
+
+def plain_text(quote: Quote) -> str:
+    return Passage.of(quote.text, [(0, len(quote.text))]).text
+
+
+class Catalogue:
+    def __init__(self, policy: Policy, judge: Judges) -> None:
+        self.policy, self._judge = policy, judge
+
+    def is_ruled(self, name: str) -> bool:
+        """Whether rules decide a predicate, as against a bare statement that nothing disputes."""
+        rules = self.policy.rules_for(name)
+        return (
+            any(rule.body for rule in rules) or len({rule.head for rule in rules}) > 1 or name in self.amounts
+        )
+
+    @cached_property
+    def amounts(self) -> dict[str, list[Predicate]]:
+        """For an outcome, the amounts that its own sentences set, each after every change made to it."""
+        policy, found = self.policy, dict[str, list[Predicate]]()
+        amounts = [each for each in policy.vocabulary.values() if each.kind is Kind.AMOUNT]
+        changed = {
+            name
+            for each in amounts
+            for name in policy.dependencies[each.name]
+            if policy.vocabulary[name].meaning == each.meaning
+        }
+        for amount in (each for each in amounts if each.name not in changed):
+            quotes = {quote for rule in policy.rules_for(amount.name) for quote in rule.quotes}
+            for name in policy.dependencies[amount.name]:
+                if policy.vocabulary[name].kind is Kind.OUTCOME and any(
+                    quotes & set(rule.quotes) for rule in policy.rules_for(name)
+                ):
+                    found.setdefault(name, []).append(amount)
+        return found
+
+    def setting(self, amount: Predicate) -> list[Rule]:
+        """The rules that set an amount, or an earlier stage of it."""
+        stages = [
+            name
+            for name in self.policy.reach(amount.name)
+            if self.policy.vocabulary[name].meaning == amount.meaning
+        ]
+        return [
+            rule
+            for name in stages
+            for rule in self.policy.rules_for(name)
+            if isinstance(rule.head, Assignment)
+        ]
+
+    @cached_property
+    def wordings(self) -> list[Wording]:
+        local = bool(self.policy.origin and self.policy.origin.reader == "local")
+        attached = {each.meaning for amounts in self.amounts.values() for each in amounts if local}
+        return [
+            Wording(text, each, affirms)
+            for each in self.policy.vocabulary.values()
+            if each.kind is not Kind.SWITCH
+            and each.meaning not in attached
+            and self.policy.rules_for(each.name)
+            if each.kind in (Kind.OUTCOME, Kind.AMOUNT) or not local
+            if self.is_ruled(each.name)
+            or not any(rule.quotes for rule in self.policy.rules_for(each.name))
+            or not local
+            for affirms, texts in (
+                (True, (each.meaning, *each.also)),
+                (False, (each.opposite, *each.also_opposite)),
+            )
+            for text in texts
+            if text
+        ]
+
+    @cached_property
+    def wording_vectors(self) -> Array:
+        return self._judge.embed([each.text.replace(BLANK, "this much") for each in self.wordings])
+
+    @cached_property
+    def statements(self) -> list[Statement]:
+        settled = {
+            each.quote: not each.outcomes and not self._introduces(each.quote) for each in self.policy.unread
+        }
+        for rule in self.policy.rules:
+            alone = isinstance(rule.head, Literal) and not rule.body and not rule.head.arguments
+            firm = alone and not any(other.body for other in self.policy.rules_for(rule.head.predicate))
+            settled |= {quote: firm and settled.get(quote, True) for quote in rule.quotes}
+        sources = {source.name: at for at, source in enumerate(self.policy.sources, 1)}
+        found, labelled = [], 0
+        for quote in sorted(settled, key=lambda quote: (sources.get(quote.source, 0), quote.span)):
+            text = plain_text(quote)
+            if label := _LABEL.match(text):
+                labelled, text = int(label[1]), text[label.end() :] or text
+            found.append(
+                Statement(
+                    text, quote, labelled or sources.get(quote.source, 0) * (len(sources) > 1), settled[quote]
+                )
+            )
+        return found
+
+    def _introduces(self, quote: Quote) -> bool:
+        """Whether a sentence gave no rule because it only words an outcome that other rules decide."""
+        return plain_text(quote).rstrip(".") in self._ruled_texts
+
+    @cached_property
+    def _ruled_texts(self) -> set[str]:
+        return {each.text.rstrip(".") for each in self.wordings}
+
+    @cached_property
+    def statement_vectors(self) -> Array:
+        return self._judge.embed([each.text for each in self.statements])
+
+    def quotes(self, name: str) -> tuple[Quote, ...]:
+        """Every sentence that a predicate's verdict can rest on."""
+        rules = (rule for each in self.policy.reach(name) for rule in self.policy.rules_for(each))
+        return tuple(dict.fromkeys(quote for rule in rules for quote in rule.quotes))

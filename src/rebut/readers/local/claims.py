@@ -1,0 +1,210 @@
+"""Put an answer's assertions in a policy's words."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import replace
+
+from rebut.discourse.relations import Relation
+from rebut.policy.case import Claim, Fact
+from rebut.policy.formulas import Comparison, Literal, parts
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import Closing, Kind, Modality, Predicate
+from rebut.readers.local import passages, wording
+from rebut.readers.local.additions import Additions
+from rebut.readers.local.assertions import Assertion
+from rebut.readers.local.catalogue import Catalogue, Statement, plain_text
+from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.facts import Facts
+from rebut.readers.local.figures import figures
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.matching import Match, matches
+from rebut.readers.local.modality import modality
+from rebut.readers.local.quantities import is_among
+from rebut.readers.local.sums import Sums
+
+_SURE = 0.5
+_RIVAL = 0.7  # a second outcome this likely is the same matter, which the source words in two places
+_BEARS = 0.55
+
+
+class Claims:
+    """Reads the claims of one answer, and with them the facts that they depend on."""
+
+    def __init__(self, answer: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) -> None:
+        self._answer, self._catalogue, self._evidence, self._judge = answer, catalogue, evidence, judge
+        self._policy = catalogue.policy
+        self.additions = Additions(self._policy)
+        self.facts = Facts(self._policy, evidence, judge)
+        self.added_facts: list[Fact] = []
+
+    def read(self, assertion: Assertion) -> list[Claim]:
+        """No claim at all means that the assertion only repeats the case, or another assertion."""
+        claim = Claim(self._answer[slice(*assertion.span)], assertion.span)
+        if not assertion.outcome:
+            return [] if assertion.is_echo else [replace(claim, unclear=True)]
+        nearest = passages.retrieve(assertion.whole, self._catalogue, self._evidence, self._judge)
+        if self._may_restate(assertion, nearest):
+            finding = passages.weigh(assertion, assertion.whole, nearest, "", self._judge)
+            if finding.supporting or (finding.opposing and not self._evidence.assertions):
+                return [self._stated(claim, assertion.whole, finding)]
+            if not self._evidence.assertions and self._evidence.said:
+                return [claim]
+        found = matches(assertion.outcome, self._catalogue, self._evidence, self._judge)
+        if found and max(match.chance for match in found) >= _SURE:
+            return list(self._ruled(claim, assertion, [match for match in found if match.chance >= _SURE]))
+        return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
+
+    def _may_restate(self, assertion: Assertion, nearest: list[tuple[Statement, float]]) -> bool:
+        """Whether an assertion speaks in general, so that it is enough for the source to say the same."""
+        if assertion.is_reply or not nearest:
+            return False
+        if (
+            self._evidence.assertions
+            or not self._evidence.said
+            or cue("auxiliary").match(self._evidence.question)
+        ):
+            return bool(assertion.provisos) and not cue("deictic").search(assertion.outcome)
+        statement = nearest[0][0]
+        hedged = not statement.settled and cue("conditional").search(statement.text)
+        return not hedged or bool(assertion.provisos or cue("conditional").search(assertion.whole))
+
+    def _stated(self, claim: Claim, text: str, finding: passages.Finding) -> Claim:
+        name = self.additions.declare(Predicate("the_claim", text, Kind.OUTCOME, closing=Closing.OPEN))
+        for denies, statements in enumerate((finding.supporting, finding.opposing)):
+            if statements:
+                self.additions.rule(
+                    Literal(name, bool(denies)), (), (each.quote for each in statements), Relation.EVIDENCE
+                )
+        return replace(claim, literal=Literal(name), confidence=round(finding.confidence, 3))
+
+    def _unruled(
+        self,
+        claim: Claim,
+        assertion: Assertion,
+        nearest: list[tuple[Statement, float]],
+        near_misses: list[Match],
+    ) -> list[Claim]:
+        case = " ".join(
+            each.text
+            for piece in self._evidence.about(assertion.whole)[-1:]
+            for each in piece.said
+            if each in self._evidence.assertions
+        )
+        text = wording.in_voice_of(case, assertion.whole) if case else assertion.whole
+        if case and not near_misses and self._judge.nli.judge([(case, text)])[0, 0] > 0.9:
+            return []
+        settled = [pair for pair in nearest if pair[0].settled]
+        finding = passages.weigh(
+            assertion, assertion.whole, settled, wording.as_addressed(case) if case else "", self._judge
+        )
+        bearing = tuple(
+            each.quote for each, likeness in nearest[:2] if likeness > _BEARS and not each.settled
+        )
+        if finding.opposing or (finding.supporting and nearest[0][0].settled):
+            return [self._stated(claim, assertion.whole, finding)]
+        return [replace(claim, unclear=bool(bearing or near_misses), quotes=bearing)]
+
+    def _fit(self, match: Match) -> float:
+        """Of several outcomes, an assertion means one whose conditions the case speaks of."""
+        inputs = self._policy.inputs_for(match.predicate.name)
+        self.facts.read(inputs)
+        told = [
+            fact
+            for each in inputs
+            if (fact := self.facts.found[each.name]) and fact.value not in (None, False)
+        ]
+        return match.score + 0.3 * bool(told)
+
+    def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
+        found = [match for match in found if match.score > found[0].score - 0.3]
+        best = max(found, key=self._fit)
+        predicate, text = best.predicate, assertion.outcome
+        claim = replace(
+            claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
+        )
+        quotes = self._catalogue.quotes(predicate.name)
+        if best.affirms is None:
+            yield replace(claim, unclear=True, quotes=quotes[:3])
+            return
+        amounts = self._catalogue.amounts.get(predicate.name, []) if predicate.kind.is_yes_no else [predicate]
+        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts)
+        known = " ".join([self._evidence.text, *map(plain_text, quotes)])
+        compared = []
+        for figure in figures(text):
+            repeats = (
+                is_among(figure, self._evidence.text)
+                and sum(each.kind == figure.kind for each in figures(text)) > 1
+            )
+            if (
+                comparison := None
+                if repeats or wording.is_negative(text)
+                else sums.claimed(text, figure, amounts)
+            ):
+                compared.append(comparison)
+            elif not is_among(figure, known) and (figure.kind or figure.value != 1) and figure.value != 1:
+                yield replace(claim, unclear=True, quotes=quotes[:3])
+                return
+        if not compared and not predicate.kind.is_yes_no:
+            nothing = wording.is_free(text) or not best.affirms
+            compared.append(Comparison(predicate.name, "=" if nothing else ">", Quantity(0, predicate.unit)))
+        self.facts.read(
+            each for amount in amounts if compared for each in self._policy.inputs_for(amount.name)
+        )
+        yield from (replace(claim, literal=comparison) for comparison in compared)
+        if not compared:
+            literal = Literal(predicate.name, not best.affirms)
+            self._add_rivals(
+                literal, [match for match in found if match is not best and match.chance > _RIVAL]
+            )
+            yield replace(claim, literal=literal, modality=_force(text, literal, predicate))
+
+    def _add_rivals(self, literal: Literal, others: list[Match]) -> None:
+        """What rules out the assertion under another wording rules it out under this one."""
+        if not self._policy.origin or self._policy.origin.reader != "local":
+            return  # a person or an LLM has already said which outcomes are the same
+        for match in (each for each in others if each.affirms is not None):
+            for rule in self._policy.rules_for(match.predicate.name):
+                tested = any(isinstance(part, Literal) and not part.negated for part in parts(rule.body))
+                if (
+                    tested
+                    and rule.denies == match.affirms
+                    and literal.predicate not in self._policy.reach(match.predicate.name)
+                ):
+                    body = (*rule.body, Literal(match.predicate.name, rule.denies))
+                    self.additions.rule(~literal, body, rule.quotes, Relation.EXCEPTION)
+
+    def _provided(self, assertion: Assertion, outcome: Predicate) -> tuple[Literal, ...]:
+        """The conditions that "Yes, provided that …" leaves for the reader of the answer to check."""
+        if not assertion.provisos or not (
+            cue("proviso").search(assertion.whole) or assertion.is_reply or not self._evidence.assertions
+        ):
+            return ()
+        conditions = [each for each in self._policy.inputs_for(outcome.name) if each.kind is Kind.CONDITION]
+        vectors = self._judge.embed([each.meaning for each in conditions])
+        found = []
+        for proviso in assertion.provisos if conditions else ():
+            condition = conditions[int((vectors @ self._judge.embed([proviso])[0]).argmax())]
+            entails, _, contradicts = self._judge.nli.judge([(proviso, condition.meaning)])[0]
+            if all(is_among(each, proviso) for each in figures(condition.meaning) if each.bound):
+                found += (
+                    [Literal(condition.name)]
+                    if entails > 0.5
+                    else [Literal(condition.name, True)]
+                    if contradicts > 0.9 and wording.is_negative(proviso)
+                    else []
+                )
+        return tuple(found)
+
+
+def _force(text: str, literal: Literal, predicate: Predicate) -> Modality | None:
+    """The assertion's must, should or may, where the outcome has one to set it against."""
+    if (
+        predicate.modality is None
+        or literal.negated != wording.is_negative(text)
+        or wording.is_negative(predicate.meaning)
+    ):
+        return None
+    force = modality(text)
+    return None if literal.negated and predicate.modality is Modality.PERMITTED else force

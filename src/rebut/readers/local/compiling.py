@@ -1,0 +1,129 @@
+"""From documents to a Policy."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from rebut.discourse.relations import Relation
+from rebut.documents.blocks import Kind as Block
+from rebut.documents.document import Document
+from rebut.documents.outline import Sentence, outline
+from rebut.policy.drafting import Provision, draft
+from rebut.policy.formulas import Literal
+from rebut.policy.policy import Policy
+from rebut.policy.records import Origin, Unread
+from rebut.readers.local import judges, language
+from rebut.readers.local.adjustments import replaced, replacements
+from rebut.readers.local.figures import figures
+from rebut.readers.local.grouping import leaves_open, matters
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.limits import limits
+from rebut.readers.local.norms import Exemption, Norm, Test, tests
+from rebut.readers.local.parsing import parse
+from rebut.readers.local.provisions import provisions
+from rebut.readers.local.structure import Structure
+from rebut.readers.local.vocabulary import Vocabulary
+
+_FOREIGN_SHARE = 0.3
+_CHAIN_LIKENESS, _CHAIN_CHANCE = 0.6, 0.8
+
+
+def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> Structure:
+    foreign = [sentence for sentence in sentences if language.is_foreign(sentence.text)]
+    if sum(len(each.text) for each in foreign) > _FOREIGN_SHARE * sum(len(each.text) for each in sentences):
+        raise language.refusal(f"the source {document.name}", foreign[0].text)
+    structure = Structure.of(parse([each for each in sentences if each not in foreign], judge.nli))
+    for sentence in foreign:
+        structure.unplaced += [
+            (sentence, norm) for norm in structure.norms if norm.sentence.section == sentence.section
+        ]
+    for adjustment in structure.adjustments:
+        changes = replacements(adjustment, judge)
+        affected = set(changes or adjustment.earlier[-1:])
+        for norm in (
+            each for each in structure.norms if affected & set(tests(each.conditions + each.requirements))
+        ):
+            norm.conditions, norm.requirements = (
+                replaced(norm.conditions, changes),
+                replaced(norm.requirements, changes),
+            )
+            norm.necessary = replaced(norm.necessary, changes)
+            structure.unplaced += [] if changes else [(adjustment.sentence, norm)]
+    for norm in structure.norms:
+        norm.exemptions = norm.exemptions + _excess(norm)
+    return structure
+
+
+def _excess(norm: Norm) -> list[Exemption]:
+    """ "You may keep up to six hens" does not hold for someone with more."""
+    text = norm.mention.text if norm.mention else ""
+    found = [each for each in figures(text) if each.bound == "<="]
+    bound = found and re.match(
+        r"up to|at most|(?:no|not) more than|a? ?maximum of", text[found[0].start :], re.I
+    )
+    if len(figures(text)) != 1 or not bound or not re.search(r"\b(?:may|can)\b", text):
+        return []
+    more = f"{text[: found[0].start]}more than{text[found[0].start + bound.end() :]}"
+    more = re.sub(r"\b(?:may|can) ", "", re.sub(r"\b(?:may|can) be\b", "are", more))
+    return [Exemption(Test(more[:1].upper() + more[1:], norm.sentence), [norm.sentence])]
+
+
+def _chains(decided: dict[Norm, Literal], vocabulary: Vocabulary, judge: Judges) -> Iterator[Provision]:
+    """Rules for conditions that are another rule's outcome: "hives count as an allergy"."""
+    worded = [
+        (norm, norm.mention.text) for norm in decided if norm.mention and norm.conditions and not norm.is_cell
+    ]
+    vectors = judge.embed([text for _, text in worded])
+    for test, name in list(vocabulary.conditions.items()) if worded else ():
+        likeness = vectors @ judge.embed([test.text])[0]
+        norm, text = worded[int(np.argmax(likeness))]
+        users = {
+            decided[each].predicate
+            for each in decided
+            if each.sentence.paragraph == test.sentence.paragraph and test in tests(each.conditions)
+        }
+        if likeness.max() < _CHAIN_LIKENESS or limits(test.text) or decided[norm].predicate in users:
+            continue
+        same = judge.outcomes([judges.outcome_question(text, test.text)])[0, judges.SAME]
+        if min(same, judge.nli.judge([(text, test.text)])[0, judges.YES]) > _CHAIN_CHANCE:
+            quotes = vocabulary.quotes([norm.sentence, test.sentence])
+            yield Provision(Literal(name), (decided[norm],), quotes, (Relation.ELABORATION,), nucleus=False)
+
+
+def compile_documents(documents: Sequence[Document], judge: Judges, origin: Origin) -> Policy:
+    outlines = [outline(document) for document in documents]
+    quotes = {
+        sentence: document.quote(*sentence.passage.span)
+        for document, sentences in zip(documents, outlines, strict=True)
+        for sentence in sentences
+    }
+    structures = [_structure(*pair, judge) for pair in zip(documents, outlines, strict=True)]
+    norms = [norm for structure in structures for norm in structure.norms]
+    vocabulary = Vocabulary(quotes)
+    found: list[Provision] = []
+    decided: dict[Norm, Literal] = {}
+    for matter in matters(norms, judge):
+        if not all(leaves_open(norm) or not norm.mention for norm in matter.signs):
+            name, more = provisions(matter, vocabulary)
+            found += more
+            wordings = (vocabulary.predicates[name].meaning, *vocabulary.predicates[name].also)
+            main = next(
+                sign for norm, sign in matter.signs.items() if norm.mention and norm.mention.text in wordings
+            )
+            decided |= {norm: Literal(name, sign != main) for norm, sign in matter.signs.items()}
+    found += list(_chains(decided, vocabulary, judge))
+    found += vocabulary.provisions
+    bears: dict[Sentence, list[str]] = {}
+    for sentence, norm in (each for structure in structures for each in structure.unplaced):
+        bears.setdefault(sentence, []).extend([decided[norm].predicate] if norm in decided else [])
+    quoted = {quote for each in found if isinstance(each.quote, tuple) for quote in each.quote}
+    unread = [
+        Unread(quote, tuple(dict.fromkeys(bears.get(sentence, ()))))
+        for sentence, quote in quotes.items()
+        if bears.get(sentence)
+        or (quote not in quoted and sentence.kind not in (Block.HEADING, Block.HEADER_ROW))
+    ]
+    return draft(vocabulary.predicates.values(), found, documents=documents, unread=unread, origin=origin)

@@ -1,0 +1,148 @@
+"""Read what a case says of each predicate that a claim depends on."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import replace
+from datetime import date
+from fractions import Fraction
+
+from rebut.policy.case import Fact
+from rebut.policy.formulas import Aggregate, Comparison, Value, parts
+from rebut.policy.policy import Policy
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import Kind, Predicate
+from rebut.readers.local import judges, wording
+from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.figures import Figure
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.limits import candidates, limits
+from rebut.readers.local.measures import Measure, measure
+from rebut.readers.local.quantities import in_unit_of, one_of
+
+_SURE = 0.55
+_SURE_WITHOUT_A_NUMBER = 0.8  # the model is no judge of limits, so it must be surer where no figure was tied
+_SURE_OF_AN_OUTCOME = 0.9  # what a case says of an outcome outranks the rules
+_SILENT = 0.4
+
+
+class Facts:
+    """The facts of one case, read as they are asked for."""
+
+    def __init__(self, policy: Policy, evidence: Evidence, judge: Judges) -> None:
+        self._policy, self._evidence, self._judge = policy, evidence, judge
+        self._measures: dict[str, Measure | None] = {}
+        self.found: dict[str, Fact | None] = {}
+
+    def read(self, predicates: Iterable[Predicate]) -> None:
+        fresh = [each for each in dict.fromkeys(predicates) if each.name not in self.found]
+        if len(self._evidence.pieces) == 1:  # one batch keeps every core busy, and the judge remembers it
+            plain = [each for each in fresh if each.kind.is_yes_no and not limits(each.meaning)]
+            self._judge.facts([judges.fact_question(self._evidence.text, each.meaning) for each in plain])
+        for each in sorted(fresh, key=lambda each: not each.kind.is_yes_no):
+            self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._number(each)
+
+    def _measured(self, meaning: str, limit: Figure) -> Measure | None:
+        if meaning not in self._measures:
+            self._measures[meaning] = measure(self._evidence, meaning, limit, self._judge)
+        return self._measures[meaning]
+
+    def _yes_or_no(self, predicate: Predicate) -> Fact | None:
+        bounds = limits(predicate.meaning) if predicate.kind is Kind.CONDITION else []
+        if not bounds:
+            return self._judged(predicate, _SURE if predicate.kind is Kind.CONDITION else _SURE_OF_AN_OUTCOME)
+        rules = self._policy.rules_for(predicate.name)
+        numbers = [self._policy.vocabulary[name] for rule in rules for name in rule.reads]
+        numbers = [each for each in numbers if each.kind in (Kind.NUMBER, Kind.DATE)]
+        if len(numbers) == 1:
+            unit = _limit_for(numbers[0], bounds[0])
+            bounds = [
+                replace(
+                    unit,
+                    value=each.value if each.kind == "date" else in_unit_of(each, unit),
+                    bound=each.bound,
+                )
+                for each in bounds
+            ]
+            found = self._measured(numbers[0].meaning, bounds[0])
+        else:
+            found = None if numbers else self._measured(wording.blanked(predicate.meaning, bounds), bounds[0])
+        if found is None or not found.is_sure:
+            return self._judged(predicate, _SURE_WITHOUT_A_NUMBER, found.meets(bounds) if found else None)
+        met = found.meets(bounds)
+        if met is None or (numbers and found.low == found.high):
+            return None  # it is still open, or the rule works it out from the number
+        return Fact(predicate.name, met, round(found.confidence, 3), quote=found.quote)
+
+    def _judged(self, predicate: Predicate, sure: float, computed: bool | None = None) -> Fact | None:
+        """`computed` comes from a doubtful figure. The model may agree with it, but not overrule it."""
+        unsure = None
+        for piece in self._evidence.about(predicate.meaning):
+            yes, silent, no = map(
+                float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
+            )
+            if silent >= max(_SILENT, 1 - sure) and max(yes, no) < sure:
+                continue
+            said = self._evidence.nearest(predicate.meaning, piece)
+            if max(yes, no) >= sure and computed in (None, yes > no):
+                hedged = bool(cue("hedge").search(said.text)) and not cue("hedge").search(predicate.meaning)
+                return Fact(predicate.name, yes > no, round(max(yes, no), 3), hedged, said.quote)
+            if predicate.kind is Kind.CONDITION:
+                unsure = unsure or Fact(predicate.name, None, round(max(yes, no), 3), quote=said.quote)
+        return unsure
+
+    def _number(self, predicate: Predicate) -> Fact | None:
+        tests = [
+            part
+            for name, reads in self._policy.dependencies.items()
+            if predicate.name in reads
+            for rule in self._policy.rules_for(name)
+            for part in parts((*rule.body, rule.head))
+        ]
+        edges = [
+            each.right.to(predicate.unit).magnitude
+            for each in tests
+            if isinstance(each, Comparison)
+            and each.left == predicate.name
+            and isinstance(each.right, Quantity)
+        ]
+        limit = _limit_for(predicate, replace(one_of(""), value=edges[0] if edges else Fraction(1)))
+        found = self._measured(predicate.meaning, limit)
+        if found is None or found.usual is None:
+            return None
+        if not found.is_sure:
+            return None
+        if found.low != found.high and (not edges or any(found.low <= edge <= found.high for edge in edges)):
+            return None
+        value: Value | tuple[Value, ...]
+        value = (
+            date.fromordinal(int(found.usual))
+            if predicate.kind is Kind.DATE
+            else Quantity(found.usual, predicate.unit)
+        )
+        if any(isinstance(each, Aggregate) and predicate.name in each.arguments for each in tests):
+            value = self._items(predicate, limit) or (value,)
+        return Fact(predicate.name, value, round(found.confidence, 3), quote=found.quote)
+
+    def _items(self, predicate: Predicate, limit: Figure) -> tuple[Value, ...]:
+        """A value for each of several items: every figure of the right kind that is not corrected."""
+        case = self._evidence.text
+        found = [each for each in candidates(case, limit) if each.kind == limit.kind and not each.bound]
+        ends = [each.start for each in found[1:]]
+        kept = [
+            each
+            for each, end in zip(found, [*ends, 0], strict=False)
+            if not cue("correction").search(case[each.end : end])
+        ]
+        return tuple(
+            Quantity(in_unit_of(each, limit), predicate.unit) for each in kept if limit.kind != "date"
+        )
+
+
+def _limit_for(predicate: Predicate, like: Figure) -> Figure:
+    """A figure in a number's own unit, for the case's figures to be matched with and converted to."""
+    if predicate.kind is Kind.DATE:
+        return Figure(0, 0, like.value if like.kind == "date" else date.max, kind="date")
+    unit = one_of(predicate.unit)
+    return replace(unit, value=in_unit_of(like, unit), per=unit.per or like.per)

@@ -1,0 +1,90 @@
+"""Gather the norms that decide the same matter, each for it or against it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+
+from rebut.discourse.units import Role
+from rebut.readers.local import judges
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.norms import Norm
+from rebut.readers.local.outcomes import nearness, worth_comparing
+
+_RELATED = 0.5
+
+
+@dataclass(eq=False)
+class Matter:
+    """Norms on one question. Those with the same sign give it the same answer."""
+
+    signs: dict[Norm, bool] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class _Link:
+    first: Norm
+    second: Norm
+    related: float
+    same: float  # from -1, surely opposite, to 1
+
+
+def leaves_open(norm: Norm) -> bool:
+    return bool(norm.mention and norm.mention.units and norm.mention.units[0].role is Role.LEFT_OPEN)
+
+
+def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
+    worded = [norm for norm in norms if norm.mention and not leaves_open(norm) and not norm.echoes]
+    found = [norm.mention for norm in worded if norm.mention]
+    pairs = list(worth_comparing(found, judge.embed([mention.text for mention in found])))
+    pairs = [(a, b) for a, b in pairs if not (worded[a].is_cell and found[a].segment is found[b].segment)]
+    questions = [
+        judges.outcome_question(found[a].text, found[b].text, nearness(found, a, b)) for a, b in pairs
+    ]
+    return [
+        _Link(worded[a], worded[b], float(1 - chances[judges.UNRELATED]), float(chances[0] - chances[2]))
+        for (a, b), chances in zip(pairs, judge.outcomes(questions), strict=True)
+    ]
+
+
+def matters(norms: Sequence[Norm], judge: Judges) -> list[Matter]:
+    """Average-link clustering, surest link first, so that one stray link does not join two matters."""
+    home = {norm: Matter({norm: True}) for norm in norms}
+
+    def join(first: Matter, second: Matter, same: bool) -> None:
+        for norm, sign in second.signs.items() if first is not second else ():
+            first.signs[norm], home[norm] = sign == same, first
+
+    def agree(first: Norm, second: Norm) -> bool:
+        return home[first].signs[first] == home[second].signs[second]
+
+    worded: dict[str, Norm] = {}
+    for norm in norms:
+        twin = worded.setdefault(norm.mention.text, norm) if norm.mention else norm
+        model, same = norm.echoes or (twin, True)
+        join(home[model], home[norm], same == agree(model, norm))
+    links = _links(norms, judge)
+    touching: dict[Norm, list[_Link]] = {norm: [] for norm in norms}
+    for link in links:
+        touching[link.first].append(link)
+        touching[link.second].append(link)
+    for link in sorted(links, key=lambda link: -link.related):
+        large, small = sorted((home[link.first], home[link.second]), key=lambda matter: -len(matter.signs))
+        if link.related < _RELATED or large is small:
+            continue
+        between = [
+            each
+            for norm in small.signs
+            for each in touching[norm]
+            if large in (home[each.first], home[each.second])
+        ]
+        if sum(each.related for each in between) >= _RELATED * len(between):
+            join(
+                large,
+                small,
+                sum(each.same * (1 if agree(each.first, each.second) else -1) for each in between) >= 0,
+            )
+    ordered: dict[Matter, Matter] = {}
+    for norm in norms:
+        ordered.setdefault(home[norm], Matter()).signs[norm] = home[norm].signs[norm]
+    return list(ordered.values())

@@ -1,0 +1,67 @@
+"""Find the outcomes of a policy that an assertion is about."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+
+import numpy as np
+
+from rebut.policy.records import BLANK, Predicate
+from rebut.readers.local import judges
+from rebut.readers.local.catalogue import Catalogue, Wording
+from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.figures import figures
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.quantities import one_of
+
+_FIRST, _MOST, _PER_PREDICATE = 3, 7, 2  # wordings judged at first, in all, and of one predicate
+_CASE_SHARE = 0.5
+RELATED = 0.4
+
+
+@dataclass(frozen=True)
+class Match:
+    """`affirms` is None where the assertion is about the predicate, but it is unsure which way round."""
+
+    predicate: Predicate
+    affirms: bool | None
+    chance: float
+    score: float
+
+
+def _filled(wording: Wording, text: str) -> str:
+    kind = one_of(wording.predicate.unit).kind
+    given = [text[each.start : each.end] for each in figures(text) if each.kind == kind]
+    return wording.text.replace(BLANK, given[0] if given else f"10 {wording.predicate.unit}".strip())
+
+
+def matches(text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) -> list[Match]:
+    """The likeliest first. The case says what a bare "You may take that" is about."""
+    vectors = catalogue.wording_vectors
+    context = evidence.likeness(vectors)
+    scores = vectors @ judge.embed([text])[0] + _CASE_SHARE * context
+    chosen: list[int] = []
+    taken = Counter[str]()
+    for at in np.argsort(-scores, kind="stable")[: 8 * _MOST]:
+        taken[name := catalogue.wordings[at].predicate.name] += 1
+        chosen += [int(at)] if taken[name] <= _PER_PREDICATE else []
+    judged: dict[Predicate, list[tuple[float, float, float]]] = {}
+    for batch in (chosen[:_FIRST], chosen[_FIRST:_MOST]):
+        questions = [judges.outcome_question(_filled(catalogue.wordings[at], text), text) for at in batch]
+        for at, (same, _, opposite) in zip(batch, judge.outcomes(questions).tolist(), strict=True):
+            wording = catalogue.wordings[at]
+            lean = (same - opposite) * (1 if wording.affirms else -1)
+            judged.setdefault(wording.predicate, []).append((same + opposite, lean, float(scores[at])))
+        if any(chance > 0.8 for found in judged.values() for chance, _, _ in found):
+            break
+    results = []
+    for predicate, found in judged.items():
+        chance, lean = (
+            max(each[0] for each in found),
+            sum(each[1] for each in found) / sum(each[0] + 1e-6 for each in found),
+        )
+        if chance >= RELATED:
+            score = chance + 0.5 * max(each[2] for each in found)
+            results.append(Match(predicate, lean > 0 if abs(lean) > 0.3 else None, chance, score))
+    return sorted(results, key=lambda match: -match.score)

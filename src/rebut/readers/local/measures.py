@@ -1,0 +1,127 @@
+"""Find the figure of a case that a limit is about. The model only ties it; code compares it."""
+
+from __future__ import annotations
+
+import operator
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from fractions import Fraction
+
+from rebut.documents.document import Quote
+from rebut.policy.quantity import Quantity
+from rebut.readers.local import derived, judges
+from rebut.readers.local.evidence import Evidence, Piece
+from rebut.readers.local.figures import NO_YEAR, Figure, figures
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.limits import candidates
+from rebut.readers.local.quantities import in_unit_of, number, symbol
+
+_TIED, _DOUBTED = 0.5, 0.3
+_HAIR, _VAST = Fraction(1, 10**9), Fraction(10**30)
+_COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_NO_BOUND = re.compile(
+    r"(?:after|reach|turn|until|(?:\w+ the )?(?:last|past|previous|next|first|final))", re.I
+)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """The least and the most that a value can be, in its limit's unit. `usual` is None for "over 65"."""
+
+    low: Fraction
+    high: Fraction
+    usual: Fraction | None
+    confidence: float
+    quote: Quote
+
+    @property
+    def is_sure(self) -> bool:
+        return self.confidence >= _TIED
+
+    def meets(self, bounds: Sequence[Figure]) -> bool | None:
+        """Whether it is within the limits; None if it could be either side."""
+        ends = [
+            [_COMPARE[each.bound](end, in_unit_of(each, bounds[0])) for end in (self.low, self.high)]
+            for each in bounds
+        ]
+        floor, *_, ceiling = sorted([*bounds, *bounds], key=lambda each: each.bound[0] == "<")
+        if in_unit_of(floor, ceiling) > number(ceiling):  # "from 10 pm to 6 am", "under 18 or over 65"
+            return True if any(map(all, ends)) else None if any(map(any, ends)) else False
+        return True if all(map(all, ends)) else None if all(map(any, ends)) else False
+
+
+def _candidates(case: str, limit: Figure) -> list[Figure]:
+    found = candidates(case, limit)
+    if limit.unit == "GBP":
+        found += [replace(each, unit="GBP", kind="money") for each in figures(case) if each.unit == "pound"]
+    if not isinstance(limit.value, date):
+        return found
+    days = [(each, each.value) for each in found if isinstance(each.value, date)]
+    if limit.value.year == NO_YEAR:
+        return [replace(each, value=day.replace(year=NO_YEAR)) for each, day in days]
+    return [each for each, day in days if day.year != NO_YEAR]
+
+
+def _measure(
+    case: str, meaning: str, figure: Figure, limit: Figure, confidence: float, quote: Quote
+) -> Measure:
+    value = derived.total(case, meaning, figure, limit)
+    if value is None:
+        return Measure(in_unit_of(figure, limit), _VAST, None, confidence, quote)
+    if not figure.bound or (figure.kind not in ("date", "clock") and _NO_BOUND.match(case, figure.start)):
+        return Measure(value, value, value, confidence, quote)
+    hair = _HAIR * ("=" not in figure.bound)
+    low, high = (-_VAST, value - hair) if figure.bound[0] == "<" else (value + hair, _VAST)
+    return Measure(low, high, None, confidence, quote)
+
+
+def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure | None:
+    case, found = piece.text, _candidates(piece.text, limit)
+    if not found:
+        return None
+    questions = [judges.value_question(case, meaning, each, limit, len(found)) for each in found]
+    chances = [float(each) for each in judge.facts(questions)[:, judges.YES]]
+    confidence, figure = max(zip(chances, found, strict=True), key=lambda pair: pair[0])
+    for later in (each for each in figures(case) if each.start > figure.start):
+        if later.kind not in ("", figure.kind) or not cue("correction").search(
+            case[figure.end : later.start][-40:]
+        ):
+            break
+        figure = replace(later, unit=later.unit or figure.unit, kind=figure.kind, per=later.per or figure.per)
+    return _measure(case, meaning, figure, limit, confidence, piece.at(figure.start).quote)
+
+
+def _implied(piece: Piece, meaning: str, limit: Figure, today: date | None, judge: Judges) -> list[Measure]:
+    found = []
+    for aside in derived.asides(piece.text, limit, today):
+        case = f"{piece.text[: aside.place]} ({aside.words}){piece.text[aside.place :]}"
+        for figure in _candidates(case, limit):
+            if aside.place < figure.start < aside.place + len(aside.words) + 2:
+                chance = float(
+                    judge.facts([judges.value_question(case, meaning, figure, limit, 1)])[0, judges.YES]
+                )
+                value = in_unit_of(figure, limit)
+                low, high = (
+                    Quantity(days, "day").to(symbol(limit.unit or "day")).magnitude
+                    for days in aside.days or (0, 0)
+                )
+                ends = (low, high) if aside.days else (value, value)
+                found.append(Measure(*ends, value, chance, piece.at(aside.place - 1).quote))
+    return found
+
+
+def measure(evidence: Evidence, meaning: str, limit: Figure, judge: Judges) -> Measure | None:
+    """What the case puts in the blank of `meaning`. `limit` gives the kind and the unit."""
+    doubted = None
+    for piece in evidence.about(meaning):
+        found = [each for each in [_stated(piece, meaning, limit, judge)] if each]
+        if not found or not found[0].is_sure:
+            found += _implied(piece, meaning, limit, evidence.as_of, judge)
+        best = max(found, key=lambda each: each.confidence, default=None)
+        if best and best.is_sure:
+            return best
+        doubted = doubted or (best if best and best.confidence > _DOUBTED else None)
+    return doubted

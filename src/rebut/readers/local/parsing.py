@@ -1,0 +1,33 @@
+"""Run the tagger over a document."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from rebut.discourse.units import Segment
+from rebut.documents.outline import Sentence
+from rebut.readers.local.network import members
+from rebut.readers.local.tagger import Tagger, contexts, word_vectors
+
+if TYPE_CHECKING:
+    from rebut.models.nli import NLI
+
+_BATCH = 64  # sentences whose token states are held at once
+
+
+def parse(sentences: Sequence[Sentence], nli: NLI) -> list[Segment]:
+    """The segments of the sentences, in order. A table's row is one segment with no units."""
+    tagger = Tagger(members("tagger"))
+    prose = [
+        (context, sentence)
+        for context, sentence in zip(contexts(sentences), sentences, strict=True)
+        if not sentence.cells and any(letter.isalnum() for letter in sentence.text)
+    ]
+    found = {each: [Segment(each, 0, len(each.text), ())] for each in sentences if each.cells}
+    for start in range(0, len(prose), _BATCH):
+        batch = prose[start : start + _BATCH]
+        states = nli.states([(context, sentence.text) for context, sentence in batch])
+        for (_, sentence), state in zip(batch, states, strict=True):
+            found[sentence] = tagger.segments(sentence, word_vectors(sentence.text, state))
+    return [segment for sentence in sentences for segment in found.get(sentence, ())]

@@ -1,0 +1,97 @@
+"""Test an assertion against the source's own sentences, where it needs no rule."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from rebut.readers.local import judges
+from rebut.readers.local.assertions import Assertion
+from rebut.readers.local.catalogue import Catalogue, Statement
+from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.figures import figures
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.quantities import is_among
+
+_WINDOWS = (3, 9)  # how many sentences are read at first, and if those do not settle it
+_SUPPORTED, _CONTRADICTED = 0.5, 0.9
+_ON_TOPIC, _CLOSE = 0.3, 0.55
+
+
+@dataclass(frozen=True)
+class Finding:
+    supporting: tuple[Statement, ...] = ()
+    opposing: tuple[Statement, ...] = ()
+    confidence: float = 1.0
+
+
+def retrieve(
+    text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges
+) -> list[tuple[Statement, float]]:
+    """The source's sentences that are most like a text, likest first. The case tells what "it" is."""
+    likeness = catalogue.statement_vectors @ judge.embed([text])[0]
+    scores = likeness + 0.5 * evidence.likeness(catalogue.statement_vectors) * bool(evidence.assertions)
+    return [
+        (catalogue.statements[at], float(likeness[at]))
+        for at in np.argsort(-scores, kind="stable")[: 4 * _WINDOWS[-1]]
+    ]
+
+
+def _premise(statements: Sequence[Statement]) -> str:
+    ordered = sorted(statements, key=lambda each: (each.quote.source, each.quote.span))
+    return " ".join(each.text for each in ordered)
+
+
+def _has_its_figures(text: str, premise: str) -> bool:
+    """The model takes 999 million for 67 million, so every figure is looked for in code."""
+    written = (
+        each
+        for each in figures(text)
+        if any(letter.isdigit() for letter in text[each.start : each.end]) or (each.kind and each.value != 1)
+    )
+    return all(is_among(each, premise) or text[each.start : each.end] in premise for each in written)
+
+
+def weigh(
+    assertion: Assertion, text: str, found: Sequence[tuple[Statement, float]], case: str, judge: Judges
+) -> Finding:
+    """What these sentences, read with what the case states, say of `text`."""
+    if assertion.cited and any(each.passage for each, _ in found):
+        found = [pair for pair in found if pair[0].passage in assertion.cited]
+    if not found or (max(likeness for _, likeness in found) < _ON_TOPIC and not case):
+        return Finding()
+    close = [each for each, likeness in found[:2] if likeness > _CLOSE]
+    for size in dict.fromkeys(min(size, len(found)) for size in ((1, *_WINDOWS) if case else _WINDOWS)):
+        window = tuple(each for each, _ in found[:size])
+        premise = f"{_premise(window)} {case}".strip()
+        entails, _, contradicts = map(float, judge.nli.judge([(premise, text)])[0])
+        if entails > _SUPPORTED and _has_its_figures(text, premise):
+            return Finding(window[:3], _disputing(close, text, judge) if len(close) > 1 else (), entails)
+        if contradicts > _CONTRADICTED and (
+            opposing := _disputing(close or window[:1] * bool(case), text, judge, case)
+        ):
+            agreeing = tuple(
+                each
+                for each in close
+                if each not in opposing and judge.nli.judge([(each.text, text)])[0, 0] > _CONTRADICTED
+            )
+            return Finding(agreeing, opposing, contradicts)
+    return Finding()
+
+
+def _disputing(
+    statements: Sequence[Statement], text: str, judge: Judges, case: str = ""
+) -> tuple[Statement, ...]:
+    """The model calls unrelated statements contradictory, so the outcome judge has to agree."""
+    contradicts = judge.nli.judge([(f"{each.text} {case}".strip(), text) for each in statements])[:, 2]
+    suspects = [each for each, chance in zip(statements, contradicts, strict=True) if chance > _CONTRADICTED]
+    unrelated = judge.outcomes([judges.outcome_question(each.text, text) for each in suspects])[
+        :, judges.UNRELATED
+    ]
+    return tuple(
+        each
+        for each, chance in zip(suspects, unrelated, strict=True)
+        if chance < 0.5 or (figures(text) and not _has_its_figures(text, each.text) and figures(each.text))
+    )

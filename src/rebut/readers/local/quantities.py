@@ -1,0 +1,73 @@
+"""Between the figures of a text and the quantities of a policy."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+from datetime import date
+from fractions import Fraction
+
+from rebut.policy.quantity import Quantity
+from rebut.policy.units import SECONDS
+from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.lexicon import lexicon
+
+_PER = re.compile(r"(?: (?:per|an?|each|for (?:each|every)) |/)([a-z]+(?:[ -][a-z]+)?)", re.I)
+_SPELT_OUT = {
+    "m^2": "m2",
+    "ft^2": "sq ft",
+    "degC": "°C",
+    "degF": "°F",
+    "mile/hour": "mph",
+    "kilometer/hour": "kph",
+}
+
+
+def symbol(unit: str) -> str:
+    return str(lexicon()["symbols"].get(unit, unit))
+
+
+def number(figure: Figure) -> Fraction:
+    """A figure's place on its scale. That of a date is its day's ordinal."""
+    return Fraction(figure.value.toordinal()) if isinstance(figure.value, date) else figure.value
+
+
+def quantity(figure: Figure) -> Quantity:
+    return Quantity(number(figure), symbol(figure.unit))
+
+
+def one_of(unit: str) -> Figure:
+    """One of a policy's units, as a figure. A unit that text does not spell ("points") is a bare number."""
+    above, _, below = (_SPELT_OUT.get(unit) or unit).replace("working_", "").partition("/")
+    found = figures(f"1 {above}".replace("_", " "))[0]
+    return replace(found, value=Fraction(1), per=below if below in SECONDS else "")
+
+
+def in_unit_of(figure: Figure, other: Figure) -> Fraction:
+    """A figure's number in the unit of another of its kind, and over the same period if both are rates."""
+    value = number(figure)
+    if figure.kind == other.kind and figure.unit != other.unit:
+        value = quantity(figure).to(symbol(other.unit)).magnitude
+    if figure.per and other.per:
+        value *= Fraction(SECONDS[other.per]) / SECONDS[figure.per]
+    return value
+
+
+def alike(figure: Figure, other: Figure) -> bool:
+    """Whether two figures can be compared."""
+    return figure.kind == other.kind and (figure.kind != "money" or figure.unit == other.unit)
+
+
+def is_among(figure: Figure, text: str) -> bool:
+    """Whether a text has this figure too. Either may leave the unit to be understood."""
+    return any(
+        in_unit_of(figure, other) == number(other)
+        for other in figures(text)
+        if alike(figure, other) or not figure.kind or not other.kind
+    )
+
+
+def rate_of(figure: Figure, text: str) -> str:
+    """What a figure is for: "day" in "£5 a night", "clinic visit" in "$60 per clinic visit"."""
+    found = _PER.match(text, figure.end)
+    return figure.per or (found[1].lower() if found else "")
