@@ -2,15 +2,91 @@
 
 from __future__ import annotations
 
+import logging
+import re
+from collections.abc import Iterator
 from pathlib import Path
 
 from rebut.documents.document import Document
-from rebut.documents.files import read_text
+from rebut.documents.files import OLE, PDF, ZIP, decode, read_bytes
+from rebut.errors import InputError
+
+MAX_SOURCE_BYTES = 100_000_000  # PDF and Word files are mostly pictures
+MAX_FOLDER_FILES = 5000
+_WEB = {".html", ".htm", ".xhtml"}
+_READABLE = {".txt", ".text", ".md", ".markdown", ".rst", ".pdf", ".docx", *_WEB}
+_UNREADABLE = {".doc", ".rtf", ".odt", ".pages", ".mht", ".mhtml"}
+_WEB_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
+
+_log = logging.getLogger(__name__)
 
 
 def read_document(path: Path) -> Document:
-    return Document(str(path), read_text(path))
+    """Text and Markdown as they are; HTML, PDF and Word as the Markdown that is extracted from them."""
+    data, suffix = read_bytes(path, MAX_SOURCE_BYTES), path.suffix.lower()
+    if data.startswith(PDF) or (suffix == ".pdf" and PDF in data[:1024]):
+        from rebut.documents.formats.pdf.reading import read_pdf
+
+        return _with_text(read_pdf(path, data))
+    if data.startswith(OLE) and suffix == ".docx":
+        raise InputError(f"{path}: this Word file is locked with a password; save a copy without one")
+    if suffix in _UNREADABLE and not _WEB_START.match(data[:200].decode("latin-1")):
+        raise InputError(f"{path}: {suffix} files cannot be read; save it as .docx, PDF, HTML or text")
+    if data.startswith(ZIP):
+        from rebut.documents.formats.word import read_word
+
+        return _with_text(read_word(path, data))
+    text = decode(path, data)
+    if suffix in _WEB or _WEB_START.match(text):
+        from rebut.documents.formats.html import read_html
+
+        return _with_text(read_html(str(path), text))
+    if suffix in (".pdf", ".docx"):
+        raise InputError(f"{path}: damaged, or not a {suffix} file")
+    return Document(str(path), text)
 
 
 def read_documents(path: Path) -> list[Document]:
-    return [read_document(path)]
+    """A file, or every document in and below a folder, in the order of their names."""
+    if not path.is_dir():
+        return [read_document(path)]
+    files: list[Path] = []
+    others: list[str] = []
+    for file in _files(path, set()):
+        if file.suffix.lower() in _READABLE | _UNREADABLE:
+            files.append(file)
+        else:
+            others.append(file.name)
+        if len(files) + len(others) > MAX_FOLDER_FILES:
+            raise InputError(f"{path}: holds more than the limit of {MAX_FOLDER_FILES} files")
+    if not files:
+        raise InputError(f"{path}: the folder holds no text, Markdown, HTML, PDF or Word file")
+    if others:
+        more = f" and {len(others) - 5} more" if len(others) > 5 else ""
+        _log.warning("%s: not documents, so not read: %s%s", path, ", ".join(others[:5]), more)
+    return [read_document(file) for file in files]
+
+
+def _files(folder: Path, seen: set[Path]) -> Iterator[Path]:
+    """Leaves out hidden files, Word's lock files, and the pictures and scripts of a saved web page."""
+    try:
+        entries = sorted(folder.iterdir())
+    except OSError as error:
+        raise InputError(f"{folder}: cannot be read: {error.strerror}") from None
+    assets = {f"{entry.stem}_files" for entry in entries if entry.suffix.lower() in _WEB} | {"__MACOSX"}
+    seen.add(folder.resolve())
+    for entry in entries:
+        if entry.name.startswith((".", "~$")) or entry.name in assets:
+            continue
+        if not entry.is_dir():
+            yield entry
+        elif entry.resolve() not in seen:
+            yield from _files(entry, seen)
+
+
+def _with_text(document: Document) -> Document:
+    if not document.text.strip():
+        raise InputError(
+            f"{document.name}: holds no text; it may be only pictures, or be filled in by a script"
+        )
+    return document

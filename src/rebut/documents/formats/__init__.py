@@ -1,0 +1,1 @@
+"""HTML, Word and PDF files, each turned into the same Markdown."""

@@ -1,0 +1,137 @@
+"""The parts that every format is reduced to, and the Markdown that they are written as."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from rebut.documents.blocks import MARKER, MAX_NESTING
+from rebut.documents.document import Document
+from rebut.errors import InputError
+
+NEW_PAGE = "\f"  #: stands in a part's text where a page starts
+BULLET = "-"
+MAX_CELLS = 1_000_000
+#: A footnote's mark stays raised, so that "£50" with note 1 does not become "£501".
+RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+LINE_BREAK = "\u2028"
+_BREAK = re.compile(rf"{LINE_BREAK}(?!\s*[a-z]+\b(?![.)]\s))")
+_MARKUP = re.compile(r"[#>|]|```|~~~")
+_VALUE = re.compile(r"^\W*\d|[$£€¥%]|\d \w")
+
+
+@dataclass(frozen=True)
+class Heading:
+    text: str
+    level: int
+
+
+@dataclass(frozen=True)
+class Paragraph:
+    """With a `marker` it is a list item, and `level` counts the lists around its own."""
+
+    text: str
+    marker: str = ""
+    level: int = 0
+
+
+@dataclass(frozen=True)
+class Table:
+    """A merged cell stands in each place that it covers. `headed`: the file marks a header row."""
+
+    rows: Sequence[Sequence[str]]
+    headed: bool = False
+
+
+Part = Heading | Paragraph | Table
+
+
+def numeral(number: int, style: str) -> str:
+    """An item's number in one of the styles of HTML's `type`: 1, a, A, i or I."""
+    if style not in ("a", "A", "i", "I") or not 0 < number < 400:
+        return str(number)
+    if style in "aA":
+        return chr(ord(style) + (number - 1) % 26) * ((number + 25) // 26)
+    ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
+    tens = ones[number // 10 % 10].translate(str.maketrans("ivx", "xlc"))
+    roman = "c" * (number // 100) + tens + ones[number % 10]
+    return roman if style == "i" else roman.upper()
+
+
+def paragraphs(text: str, marker: str = "", level: int = 0) -> list[Paragraph]:
+    """A line break that the author typed ends a paragraph, unless the sentence goes on after it."""
+    lines = [line for each in _BREAK.split(text) if (line := " ".join(each.split()))]
+    return [Paragraph(line, "" if at else marker, level) for at, line in enumerate(lines)]
+
+
+def check_size(name: str, cells: int) -> None:
+    if cells > MAX_CELLS:
+        raise InputError(f"{name}: its tables have more than the limit of {MAX_CELLS:,} cells")
+
+
+def as_document(name: str, parts: Iterable[Part]) -> Document:
+    first, *pages = ("\n\n".join(block for part in parts for block in _blocks(part)) + "\n").split(NEW_PAGE)
+    starts, at = [], len(first)
+    for page in pages:
+        starts.append(at)
+        at += len(page)
+    return Document(name, first + "".join(pages), tuple(starts))
+
+
+def _line(text: str) -> str:
+    return re.sub(r"[^\S\f]+", " ", text).strip(" ")
+
+
+def _marker(marker: str, text: str) -> str:
+    """The marker in a form that the outline knows; failing that, a bullet before it."""
+    forms = (marker, f"{marker}.", f"({marker.strip('().')})", f"({marker.strip('().').lower()})")
+    return next((form for form in forms if MARKER.match(f"{form} {text}")), f"{BULLET} {marker}")
+
+
+def _blocks(part: Part) -> Iterator[str]:
+    if isinstance(part, Table):
+        yield from _table(part)
+        return
+    line = _line(part.text)
+    text = line.lstrip(NEW_PAGE + " ")
+    pages = NEW_PAGE * (line.count(NEW_PAGE) - text.count(NEW_PAGE))
+    if _MARKUP.match(text):
+        text = "\u2060" + text  # an invisible joiner, or "> 30 kg" would be a block quote of "30 kg"
+    if not text:
+        yield from filter(None, [pages])
+    elif isinstance(part, Heading):
+        yield f"{pages}{'#' * min(part.level, 6)} {text}"
+    else:
+        marker = part.marker and _marker(part.marker, text) + " "
+        yield pages + "  " * min(part.level, MAX_NESTING // 2) + marker + text
+
+
+def _table(table: Table) -> Iterator[str]:
+    width = max(map(len, table.rows), default=0)
+    rows = [[_line(cell) for cell in row] + [""] * (width - len(row)) for row in table.rows]
+    columns = [column for column in zip(*rows, strict=True) if any(column)]
+    rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
+    while rows and len(set(rows[0])) == 1:  # a title across the table, or a box round some text
+        yield from _blocks(Paragraph(rows.pop(0)[0]))
+    if len(rows) > 1 and (table.headed or _has_header(rows)):
+        lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+        yield "\n".join([lines[0], "|" + " --- |" * len(columns), *lines[1:]])
+        return
+    for row in rows:
+        first, *rest = dict.fromkeys(filter(None, row))
+        if rest and _is_marker(first):
+            yield from _blocks(Paragraph(" ".join(rest), first))
+        else:
+            yield from _blocks(Paragraph(f"{first.rstrip(':')}: {', '.join(rest)}" if rest else first))
+
+
+def _is_marker(cell: str) -> bool:
+    found = MARKER.match(f"{cell} Aa")
+    return found is not None and found.end() > len(cell)
+
+
+def _has_header(rows: list[list[str]]) -> bool:
+    """An unmarked first row is a header unless it is a numbered clause or has values where the next has."""
+    first, second = ([bool(_VALUE.search(cell)) for cell in row] for row in rows[:2])
+    return not _is_marker(rows[0][0]) and (first != second or not any(first))
