@@ -105,6 +105,14 @@ class Chat:
             request |= {"seed": sample, "temperature": _SAMPLING_TEMPERATURE}
         return self._converse(request, lambda text: accept(filled_form(text, form)), attempts)
 
+    def remember(self, key: str, text: str) -> None:
+        """Keep something that was made of this model's replies, beside them in the cache."""
+        if self._cache:
+            CachedReply.of([self._server.address, self.model, key]).save(text)
+
+    def remembered(self, key: str) -> str | None:
+        return CachedReply.of([self._server.address, self.model, key]).load() if self._cache else None
+
     def _request(self, messages: Sequence[Message]) -> dict[str, Any]:
         limit = {"max_tokens": self._max_tokens} if self._max_tokens else {}
         return {"model": self.model, "messages": [m._asdict() for m in messages], "temperature": 0, **limit}

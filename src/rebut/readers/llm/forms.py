@@ -66,3 +66,33 @@ class KnowledgeForm(_Form):
     terms: list[TermForm]
     rules: list[RuleForm]
     preferences: list[PreferenceForm] = []
+
+
+class FactForm(_Form):
+    term: str
+    turn: int
+    quote: str
+    holds: bool | None = None
+    values: list[str] = []
+    up_to: str | None = None
+    certainty: Literal["stated", "hedged", "unsure", "withdrawn"] = "stated"
+
+
+class CaseForm(_Form):
+    facts: list[FactForm]
+
+
+class ClaimForm(_Form):
+    quote: str
+    states: str | None
+    force: Literal["must", "should", "may", "must_not", "should_not", "need_not", "plain"] = "plain"
+    provided: list[str] = []
+    restates: list[int] = []
+    misstates: list[int] = []
+    unsure: bool = False
+
+
+class AnswerForm(_Form):
+    claims: list[ClaimForm]
+    skipped: list[str] = []
+    abstains: bool = False

@@ -22,6 +22,7 @@ class Numbered:
     number: int
     quote: Quote
     shown: str
+    clause: str
     section: tuple[int, int]
     above: tuple[int, ...]  #: its heading, its table's header and the stem of its list
     is_title: bool
@@ -34,11 +35,12 @@ def numbered(documents: Sequence[Document]) -> list[Numbered]:
         numbers = {sentence: number for number, sentence in enumerate(sentences, len(found) + 1)}
         header = None
         for sentence, number in numbers.items():
+            clause = " ".join(sentence.clause)
             shown = line(
                 n=number,
                 document=index if len(documents) > 1 else None,
                 kind=None if sentence.kind is Kind.PARAGRAPH else sentence.kind.name.lower(),
-                clause=" ".join(sentence.clause),
+                clause=clause,
                 under=numbers[sentence.stem] if sentence.stem else None,
                 text=sentence.text,
             )
@@ -46,7 +48,7 @@ def numbered(documents: Sequence[Document]) -> list[Numbered]:
             above = tuple(numbers[lead] for lead in leads if lead)
             is_title = sentence.kind in (Kind.HEADING, Kind.HEADER_ROW)
             quote = document.quote(*sentence.passage.span)
-            found.append(Numbered(number, quote, shown, (index, sentence.section), above, is_title))
+            found.append(Numbered(number, quote, shown, clause, (index, sentence.section), above, is_title))
             header = sentence if sentence.kind is Kind.HEADER_ROW else header
     return found
 

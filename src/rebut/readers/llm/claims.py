@@ -1,0 +1,150 @@
+"""The claims of an answer, in the vocabulary of a policy."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from rebut.discourse.weights import Weights
+from rebut.documents.conversation import Conversation, Speaker
+from rebut.documents.document import Quote
+from rebut.errors import InputError
+from rebut.models.chat.client import Chat, Reply
+from rebut.policy.case import Claim
+from rebut.policy.formula_parser import parse_condition
+from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.measures import require_alike
+from rebut.policy.policy import Policy
+from rebut.policy.records import Kind, Modality, Predicate, Rule
+from rebut.readers.llm.forms import AnswerForm, ClaimForm
+from rebut.readers.llm.problems import Problems
+from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.quoting import Span, gaps, locate
+from rebut.readers.llm.relevance import most_relevant
+from rebut.readers.reader import Reading, Skipped
+
+_BUDGET = 16_000  # characters for each of: outcomes, other terms, and source sentences
+_RECENT_TURNS = 4
+#: Words that may lie between claims. Anything else that is left over could be a claim that nobody checks.
+_JOINTS = re.compile(r"\b(?:and|but|so|also|then|because|since|as|however|although|though|while)\b", re.I)
+_AFFIRMING = {"must": Modality.REQUIRED, "should": Modality.RECOMMENDED, "may": Modality.PERMITTED}
+_DENYING = {"must_not": Modality.FORBIDDEN, "should_not": Modality.RECOMMENDED, "need_not": Modality.REQUIRED}
+
+
+def read_claims(
+    chat: Chat, policy: Policy, case: Conversation, answer: str, sample: int = 0
+) -> Reply[Reading]:
+    """A Reading that has no facts yet."""
+    sentences = _sentences(policy)
+    turns = [turn for turn in case.turns if turn.speaker is not Speaker.SYSTEM][-_RECENT_TURNS:]
+    topic = " ".join([answer, *(turn.text for turn in turns[-1:])])
+    terms: dict[bool, list[str]] = {True: [], False: []}
+    for term in policy.vocabulary.values():
+        if term.kind is not Kind.SWITCH:
+            shown = line(name=term.name, kind=term.kind, meaning=term.meaning, unit=term.unit)
+            terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
+    source = [line(n=number, text=quote.text) for number, quote in enumerate(sentences, 1)]
+    shown = material(
+        {
+            "Terms": [
+                *most_relevant(terms[True], topic, _BUDGET),
+                *most_relevant(terms[False], topic, _BUDGET),
+            ],
+            "Source": most_relevant(source, topic, _BUDGET),
+            "Case": [line(speaker=turn.speaker, text=turn.text) for turn in turns],
+            "Answer": [line(text=answer)],
+        }
+    )
+    return chat.fill(
+        instructions("claims"),
+        shown,
+        AnswerForm,
+        lambda form: _reading(form, policy, sentences, answer),
+        sample=sample,
+    )
+
+
+def _sentences(policy: Policy) -> list[Quote]:
+    quotes = [quote for rule in policy.rules for quote in rule.quotes] + [
+        each.quote for each in policy.unread
+    ]
+    order = {name: place for place, name in enumerate(dict.fromkeys(quote.source for quote in quotes))}
+    return sorted(dict.fromkeys(quotes), key=lambda quote: (order[quote.source], quote.span))
+
+
+def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answer: str) -> Reading:
+    problems = Problems()
+    spans: list[Span] = []
+    claims, skipped, terms, rules = [], [], {}, {}
+
+    def placed(words: str) -> tuple[str, Span]:
+        if not (span := locate(words, answer, spans)):
+            raise InputError("these words are not in the answer; copy them exactly")
+        spans.append(span)
+        return answer[slice(*span)], span
+
+    for each in form.claims:
+        with problems.at(f"the claim {each.quote!r}"):
+            claim = _claim(Claim(*placed(each.quote)), each, policy)
+            if not claim.literal and (each.restates or each.misstates):
+                term, rule = _remark(claim.text, each, sentences, policy)
+                terms[term.name], rules[term.name] = term, rule
+                claim = replace(claim, literal=Literal(term.name), provided=())
+            claims.append(claim)
+    for words in filter(str.strip, form.skipped):
+        with problems.at(f"the skipped {words!r}"):
+            skipped.append(Skipped(*placed(words)))
+    problems.raise_any()
+    for gap in gaps(answer, spans):
+        if re.search(r"[^\W_]", _JOINTS.sub("", re.sub(r"(?m)^\W*\d{1,2}[.)](?!\d)", "", gap))):
+            problems.add(f"{gap!r} is neither in a claim nor skipped")
+    problems.raise_any()
+    extra = Policy(tuple(terms.values()), tuple(rules.values())) if terms else None
+    claims.sort(key=lambda claim: claim.span)
+    return Reading(claims=tuple(claims), skipped=tuple(skipped), abstained=form.abstains, extra=extra)
+
+
+def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
+    literal = _statement(form.states, policy) if form.states else None
+    provided = tuple(_statement(each, policy) for each in form.provided) if literal else ()
+    if literal in provided:
+        raise InputError("a claim cannot be its own condition")
+    modality = None
+    if isinstance(literal, Literal):
+        term, rules = policy.vocabulary[literal.predicate], policy.rules_for(literal.predicate)
+        # "You must pay a fee" and "you pay a fee" differ only where the source grades its advice.
+        if term.modality or any(rule.modality and not rule.denies for rule in rules):
+            modality = (_DENYING if literal.negated else _AFFIRMING).get(form.force)
+    return replace(claim, literal=literal, modality=modality, unclear=form.unsure, provided=provided)
+
+
+def _statement(text: str, policy: Policy) -> Literal | Comparison:
+    found = parse_condition(text)
+    if not isinstance(found, Literal | Comparison) or not names([found]):
+        raise InputError(f"{text!r} must be `name`, `~name`, or one comparison of a term")
+    for name in names([found]):
+        term = policy.vocabulary.get(name)
+        if term is None or term.kind is Kind.SWITCH:
+            raise InputError(f"there is no term {name}")
+        if term.kind.is_yes_no != isinstance(found, Literal):
+            raise InputError(f"{name} {'has no value' if term.kind.is_yes_no else 'needs a comparison'}")
+    if isinstance(found, Comparison):
+        require_alike(found.left, found.right, policy.vocabulary)
+    return found
+
+
+def _remark(text: str, form: ClaimForm, sentences: Sequence[Quote], policy: Policy) -> tuple[Predicate, Rule]:
+    """A remark on the rules themselves, and the presumption for or against it that the source gives."""
+    numbers = sorted(set(form.misstates or form.restates))
+    if unknown := [number for number in numbers if not 1 <= number <= len(sentences)]:
+        raise InputError(f"there is no source sentence {unknown[0]}")
+    name = "_".join(["differs_from" if form.misstates else "same_as", *map(str, numbers)])
+    labels = {rule.label for rule in policy.rules}
+    while name in policy.vocabulary or f"{name}_rule" in labels:
+        name += "_x"
+    quotes = tuple(sentences[number - 1] for number in numbers)
+    rule = Rule(
+        f"{name}_rule", Literal(name, bool(form.misstates)), (), quotes, weight=Weights.default().of(())
+    )
+    return Predicate(name, " ".join(text.split()), Kind.OUTCOME), rule

@@ -1,0 +1,169 @@
+"""The facts of a case. The model is not shown the answer, so the answer cannot colour them."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import date
+from itertools import accumulate
+
+from pydantic import ValidationError
+
+from rebut.documents.conversation import Conversation, Turn
+from rebut.errors import InputError
+from rebut.models.chat.client import Chat, Reply, Usage
+from rebut.policy.case import Fact
+from rebut.policy.computing import compare, compute
+from rebut.policy.formula_parser import parse_expression
+from rebut.policy.formulas import Aggregate, Value, parts
+from rebut.policy.policy import Policy
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import Kind, Predicate
+from rebut.readers.llm.forms import CaseForm, FactForm
+from rebut.readers.llm.problems import Problems
+from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.quoting import locate
+
+_BATCH = 60_000  # characters of turns in one call
+
+
+@dataclass(frozen=True)
+class Stated:
+    """A fact. If the case gives only a range, its value is the least and `up_to` the most."""
+
+    fact: Fact
+    up_to: Value | None = None
+
+
+def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
+    formulas = parts(each for rule in policy.rules for each in (rule.head, *rule.body))
+    totals = (each for each in formulas if isinstance(each, Aggregate))
+    itemised = {each.arguments[0] for each in totals if len(each.arguments) == 1}
+    return [
+        line(
+            name=term.name,
+            type="yes/no" if term.kind.is_yes_no else term.kind,
+            meaning=term.meaning,
+            also=term.also,
+            unit=term.unit,
+            each=term.name in itemised or None,
+            derived=(term.kind is not Kind.OUTCOME and bool(policy.rules_for(term.name))) or None,
+            decided=term.kind is Kind.OUTCOME or None,
+        )
+        for term in terms
+    ]
+
+
+def turn_line(number: int, turn: Turn) -> str:
+    return line(turn=number, speaker=turn.speaker, asked=turn.asked, text=turn.text)
+
+
+def read_facts(
+    chat: Chat, policy: Policy, terms: Sequence[Predicate], case: Conversation, sample: int = 0
+) -> Reply[list[Stated]]:
+    """The facts after each turn are kept, so a conversation that has grown costs only its new turns."""
+    turns, vocabulary = case.evidence, {term.name: term for term in terms}
+    if not turns or not terms:
+        return Reply([], Usage())
+    setting = {
+        "Terms": term_lines(policy, terms),
+        "Today": [line(date=str(case.as_of))] if case.as_of else [],
+    }
+    lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
+    marks = list(accumulate(lines, _chained, initial=f"{instructions('facts')}{setting}{sample}"))
+    done, known = _resumed(chat, marks)
+    usage = Usage()
+    for end in _batch_ends(lines, done):
+
+        def accept(form: CaseForm, end: int = end) -> list[FactForm]:
+            _checked(form.facts, vocabulary, turns[:end])
+            return form.facts
+
+        earlier = [line(**fact.model_dump()) for fact in known.values()]
+        shown = material({**setting, "Facts from earlier turns": earlier, "Case": lines[done:end]})
+        reply = chat.fill(instructions("facts"), shown, CaseForm, accept, sample=sample)
+        known |= {fact.term: fact for fact in reply.value}
+        chat.remember(marks[end], CaseForm(facts=list(known.values())).model_dump_json())
+        done, usage = end, usage + reply.usage
+    return Reply(_checked(sorted(known.values(), key=lambda fact: fact.turn), vocabulary, turns), usage)
+
+
+def _chained(mark: str, turn: str) -> str:
+    return hashlib.sha256(f"{mark}\n{turn}".encode()).hexdigest()
+
+
+def _resumed(chat: Chat, marks: Sequence[str]) -> tuple[int, dict[str, FactForm]]:
+    """The most turns that have been read before, and their facts."""
+    for done in range(len(marks) - 1, 0, -1):
+        if kept := chat.remembered(marks[done]):
+            with suppress(ValidationError):
+                return done, {fact.term: fact for fact in CaseForm.model_validate_json(kept).facts}
+    return 0, {}
+
+
+def _batch_ends(lines: Sequence[str], start: int) -> Iterator[int]:
+    size = 0
+    for at in range(start, len(lines)):
+        if size and size + len(lines[at]) > _BATCH:
+            yield at
+            size = 0
+        size += len(lines[at])
+    if size:
+        yield len(lines)
+
+
+def _checked(
+    forms: Sequence[FactForm], terms: Mapping[str, Predicate], turns: Sequence[Turn]
+) -> list[Stated]:
+    problems, found, seen = Problems(), [], set()
+    for form in forms:
+        with problems.at(f"the fact for {form.term}"):
+            if form.term not in terms:
+                raise InputError("there is no such term")
+            if form.term in seen:
+                raise InputError("it is given twice")
+            seen.add(form.term)
+            stated = _stated(form, terms[form.term], turns)
+            found += [] if form.certainty == "withdrawn" else [stated]
+    problems.raise_any()
+    return found
+
+
+def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
+    if not 1 <= form.turn <= len(turns):
+        raise InputError(f"there is no turn {form.turn}")
+    turn = turns[form.turn - 1]
+    if not (span := locate(form.quote, turn.text)):
+        raise InputError(f"{form.quote!r} is not in the text of turn {form.turn}; copy its words exactly")
+    quote, hedged = turn.quote(*span), form.certainty == "hedged"
+    if form.certainty in ("unsure", "withdrawn"):
+        return Stated(Fact(term.name, None, quote=quote))
+    if term.kind.is_yes_no:
+        if form.holds is None:
+            raise InputError("`holds` must be true or false; leave out a term that the case does not settle")
+        return Stated(Fact(term.name, form.holds, hedged=hedged, quote=quote))
+    values = tuple(_value(text, term) for text in form.values)
+    if not values:
+        raise InputError("it needs a value; leave out a term that the case does not settle")
+    up_to = _value(form.up_to, term) if form.up_to else None
+    if up_to is not None and (len(values) > 1 or compare(values[0], up_to) > 0):
+        raise InputError("with `up_to`, `values` must hold just the least value")
+    return Stated(
+        Fact(term.name, values if len(values) > 1 else values[0], hedged=hedged, quote=quote), up_to
+    )
+
+
+def _value(text: str, term: Predicate) -> Value:
+    value = compute(parse_expression(text))
+    if term.kind is Kind.DATE and isinstance(value, date):
+        return value
+    # A bare 20 "fits" a percentage, as 2,000%.
+    bare = isinstance(value, Quantity) and term.unit and value.magnitude and not value.unit
+    if term.kind is not Kind.DATE and isinstance(value, Quantity) and value.fits(term.unit) and not bare:
+        return value if len(value.unit.split("*")) == 1 else value.to(term.unit)
+    wanted = (
+        "a date" if term.kind is Kind.DATE else f"a quantity in {term.unit}" if term.unit else "a bare number"
+    )
+    raise InputError(f"{text!r} is not {wanted}; if it cannot be made one, the fact is `unsure`")

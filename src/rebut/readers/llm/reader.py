@@ -1,0 +1,104 @@
+"""The Reader on a chat model. The model reads and writes rules; it is never asked for a verdict."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, replace
+from functools import partial
+from typing import Any
+
+from rebut.documents.conversation import Case, Conversation
+from rebut.documents.document import Document
+from rebut.errors import InputError
+from rebut.models.chat.client import Chat, Reply, concurrently
+from rebut.policy.formulas import names
+from rebut.policy.policy import Policy
+from rebut.policy.records import Kind, Origin, Predicate
+from rebut.readers.llm.agreement import agreed
+from rebut.readers.llm.claims import read_claims
+from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
+from rebut.readers.llm.prompting import instructions
+from rebut.readers.llm.ranges import is_duty, settled
+from rebut.readers.llm.sources import compile_documents, recall_knowledge
+from rebut.readers.reader import Reading, Tokens
+
+MAX_SAMPLES = 20
+_WHOLE_VOCABULARY = 24_000  # characters; past it, only the terms that bear on the answer or a duty are read
+_PROMPTS = ("compile", "notation", "recall", "facts", "claims")
+
+
+class LlmReader:
+    """Reads with `model` on any OpenAI-compatible server. It may be shared between threads."""
+
+    name = "llm"
+
+    def __init__(self, model: str, *, url: str | None = None, samples: int = 1, cache: bool = True) -> None:
+        if not 1 <= samples <= MAX_SAMPLES:
+            raise InputError(f"samples must be from 1 to {MAX_SAMPLES}, not {samples}")
+        self.chat = Chat(model, url=url, cache=cache)
+        self._samples = samples
+        # A server does not say which weights it runs, so the revision is that of our side of the exchange.
+        digest = hashlib.sha256(instructions(*_PROMPTS).encode()).hexdigest()
+        self._origin = Origin(self.name, ((model, f"prompts-{digest[:12]}"),))
+
+    @property
+    def revision(self) -> None:
+        """The replies are cached already, and making rules of them again takes no time."""
+
+    @property
+    def spent(self) -> Tokens:
+        """All that this reader has cost so far, compiling included."""
+        return Tokens(**asdict(self.chat.spent))
+
+    def compile(self, documents: Sequence[Document]) -> Policy:
+        return compile_documents(self.chat, documents, self._origin)
+
+    def recall(self, case: Case | Conversation) -> Policy:
+        """With no source: the model's knowledge of what the case asks about, as rules."""
+        turns = Conversation.of(case).evidence
+        if not turns:
+            raise InputError(
+                "with no source, a case is needed: it tells the LLM what knowledge to write down"
+            )
+        return recall_knowledge(self.chat, [turn_line(*each) for each in enumerate(turns, 1)], self._origin)
+
+    def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
+        """Two calls for each sample: one for the facts and one for the claims."""
+        replies = concurrently(partial(self._read_once, policy, case, answer), range(self._samples))
+        reading = agreed([reply.value for reply in replies], policy)
+        tokens = sum((Tokens(**asdict(reply.usage)) for reply in replies), Tokens())
+        return replace(reading, models=self._origin.models, tokens=tokens)
+
+    def _read_once(self, policy: Policy, case: Conversation, answer: str, sample: int) -> Reply[Reading]:
+        terms = _inputs(policy, list(policy.vocabulary))
+        get_claims = partial(read_claims, self.chat, policy, case, answer, sample)
+        get_facts = partial(read_facts, self.chat, policy, case=case, sample=sample)
+        claims: Reply[Reading]
+        facts: Reply[list[Stated]]
+        if sum(map(len, term_lines(policy, terms))) <= _WHOLE_VOCABULARY:
+            calls: list[Callable[[], Reply[Any]]] = [get_claims, partial(get_facts, terms)]
+            claims, facts = concurrently(lambda call: call(), calls)
+        else:
+            claims = get_claims()
+            duties = [name for name in policy.vocabulary if is_duty(policy, name)]
+            facts = get_facts(_inputs(policy, [*_claimed(claims.value), *duties]))
+        # That the customer says they are owed something must not confirm an answer that agrees.
+        decided = {name for name in _claimed(claims.value) if _is_outcome(policy, name)}
+        stated = [each for each in facts.value if each.fact.predicate not in decided]
+        reading = replace(claims.value, facts=tuple(settled(stated, policy, claims.value.claims)))
+        return Reply(reading, claims.usage + facts.usage)
+
+
+def _claimed(reading: Reading) -> tuple[str, ...]:
+    return names(each for claim in reading.claims for each in (claim.literal, *claim.provided) if each)
+
+
+def _is_outcome(policy: Policy, name: str) -> bool:
+    return name in policy.vocabulary and policy.vocabulary[name].kind is Kind.OUTCOME
+
+
+def _inputs(policy: Policy, predicates: Sequence[str]) -> list[Predicate]:
+    """What a case could say that bears on the predicates, in the policy's order."""
+    found = {term.name for name in predicates for term in policy.inputs_for(name)}
+    return [term for term in policy.vocabulary.values() if term.name in found and term.name != "today"]

@@ -1,0 +1,28 @@
+"""Which lines to show the model, when a policy has more than a prompt can hold."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+
+def most_relevant(lines: Sequence[str], text: str, budget: int) -> list[str]:
+    """All the lines if they fit `budget` characters, else those that share most rare words with `text`."""
+    if sum(map(len, lines)) <= budget:
+        return list(lines)
+    wanted = _stems(text)
+    shared = [sorted(_stems(each) & wanted) for each in lines]
+    counts = Counter(stem for stems in shared for stem in stems)
+    scores = [sum(math.log(len(lines) / counts[stem]) for stem in stems) for stems in shared]
+    kept = []
+    for index in sorted(range(len(lines)), key=lambda index: -scores[index]):
+        if len(lines[index]) <= budget:
+            budget -= len(lines[index])
+            kept.append(index)
+    return [lines[index] for index in sorted(kept)]
+
+
+def _stems(text: str) -> set[str]:
+    return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]+", text.lower())}

@@ -1,0 +1,92 @@
+"""From a source to a Policy, part by part; or, with no source, from what the model knows."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate
+
+from rebut.documents.document import Document
+from rebut.models.chat.client import Chat
+from rebut.models.chat.replies import InvalidReply
+from rebut.policy.policy import Policy
+from rebut.policy.records import Kind, Origin
+from rebut.readers.llm.forms import KnowledgeForm, SourceForm
+from rebut.readers.llm.parts import Numbered, in_parts, numbered
+from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.relevance import most_relevant
+from rebut.readers.llm.rulebook import Rulebook
+
+KNOWLEDGE = "the model's own knowledge"
+_BUDGET = 16_000  # characters for each of: earlier outcomes, other terms, rules, and waiting sentences
+
+
+def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Policy:
+    """Each part needs the vocabulary of those before it, so they are read in turn."""
+    sentences = numbered(documents)
+    book = Rulebook({sentence.number: sentence.quote for sentence in sentences})
+    for part in in_parts(sentences):
+        stems = {number for sentence in part for number in sentence.above}
+        due = [each.number for each in part if not each.is_title and each.number not in stems]
+        accept = partial(book.extended, shown=range(1, part[-1].number + 1), due=due)
+        shown = _material(book, part, sentences)
+        book = chat.fill(instructions("compile", "notation"), shown, SourceForm, accept).value
+    return book.policy(documents, origin)
+
+
+def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numbered]) -> str:
+    text = " ".join(sentence.shown for sentence in part)
+    terms: dict[bool, list[str]] = {True: [], False: []}
+    for term in book.terms.values():
+        shown = line(name=term.name, kind=term.kind, meaning=term.meaning, unit=term.unit)
+        terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
+    clauses = {sentence.quote: sentence.clause for sentence in sentences}
+    rules = [
+        line(
+            label=each.label,
+            clause=clauses[each.quote[0]],
+            text=each.quote[0].text,
+            relations=each.relations,
+            head=each.head and str(each.head),
+            conditions=[str(condition) for condition in each.conditions],
+            lifts=each.lifts,
+        )
+        for each in book.provisions
+        if isinstance(each.quote, tuple)
+    ]
+    waiting = [number for number, each in book.leftovers.items() if each.reason == "refers_ahead"]
+    leads = sorted({number for each in part for number in each.above if number < part[0].number})
+    return material(
+        {
+            "Outcomes and amounts of earlier parts": most_relevant(terms[True], text, _BUDGET),
+            "Other terms of earlier parts": most_relevant(terms[False], text, _BUDGET),
+            "Rules of earlier parts": most_relevant(rules, text, _BUDGET),
+            "Earlier sentences that refer ahead: write their rules now if this part lets you": most_relevant(
+                [sentences[number - 1].shown for number in waiting], text, _BUDGET
+            ),
+            "What this part stands under": [sentences[number - 1].shown for number in leads],
+            "Source": [sentence.shown for sentence in part],
+        }
+    )
+
+
+def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Policy:
+    """The model's statements stand in for a source, and its rules quote them. `case` is prompt lines."""
+
+    def accept(form: KnowledgeForm) -> Policy:
+        if not form.rules:
+            raise InvalidReply("there are no rules")
+        document = Document(KNOWLEDGE, "\n".join(form.knowledge))
+        starts = accumulate((len(statement) + 1 for statement in form.knowledge), initial=0)
+        quotes = {
+            number: document.quote(start, start + len(statement))
+            for number, (statement, start) in enumerate(zip(form.knowledge, starts, strict=False), 1)
+        }
+        written = SourceForm(terms=form.terms, rules=form.rules, preferences=form.preferences)
+        book = Rulebook(quotes).extended(written, quotes, ())
+        return book.policy((), replace(origin, from_model=True))
+
+    return chat.fill(
+        instructions("recall", "notation"), material({"Case": case}), KnowledgeForm, accept
+    ).value
