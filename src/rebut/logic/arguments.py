@@ -107,19 +107,12 @@ class ArgumentBuilder:
             if argument := self._built[key]:
                 yield argument
 
-    def consistent(self, derived: Mapping[Literal, None], assumptions: Iterable[Literal] = ()) -> bool:
-        """Whether these consequences contradict neither each other, the strict part, nor the assumptions."""
-        for literal in derived:
-            opposite = ~literal
-            if opposite in derived or self._grounder.is_certain(opposite):
-                return False
-        return derived.keys().isdisjoint(assumptions)
-
     def _build(self, literal: Literal, steps: list[Step]) -> Argument | None:
         derived = self._grounder.consequences([step.head for step in steps], facts=True)
         argument = Argument(literal, steps, derived, self._grounder)
-        sound = self.consistent(derived, argument.assumptions) and self._minimal(argument)
-        return argument if sound else None
+        if self._grounder.contradict(derived, derived) or not derived.keys().isdisjoint(argument.assumptions):
+            return None
+        return argument if self._minimal(argument) else None
 
     def _minimal(self, argument: Argument) -> bool:
         # A derivation has one step for each literal, so only another strict step can make a rule spare.

@@ -12,14 +12,14 @@ _STEPS_BETWEEN_CLOCK_READS = 5_000
 
 
 class Budget:
-    """Steps and seconds. Each `with` block starts with the full allowance."""
+    """Steps and seconds. Each outermost `with` block starts with the full allowance."""
 
     def __init__(self, steps: int = STEPS, seconds: float = SECONDS) -> None:
         if not (steps > 0 and seconds > 0):
             raise InputError(f"steps and seconds must be above 0, not {steps} and {seconds}")
         self._steps, self._seconds = steps, seconds
         self._interrupted = False
-        self._spent = self._next_check = 0
+        self._spent = self._next_check = self._depth = 0
         self._deadline = time.monotonic() + seconds
 
     def spend(self, steps: int = 1) -> None:
@@ -36,8 +36,11 @@ class Budget:
         # Work that was cut short leaves half-filled caches, which could give a wrong answer.
         if self._interrupted:
             raise LimitError("reasoning on this query was stopped earlier; ask the program again")
-        self._spent = self._next_check = 0
-        self._deadline = time.monotonic() + self._seconds
+        if not self._depth:
+            self._spent = self._next_check = 0
+            self._deadline = time.monotonic() + self._seconds
+        self._depth += 1
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        self._depth -= 1
         self._interrupted = failure is not None

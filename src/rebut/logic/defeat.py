@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
 from typing import NamedTuple
 
@@ -37,14 +37,22 @@ class Framework:
         self._criterion = criterion
         self._ranking = {} if criterion == "none" else ranking
         self._specificity = Specificity(grounder) if criterion in ("specificity", "weight") else None
-        self._rivals: dict[Literal, list[Literal]] = {}
+        self._suspected: dict[Literal, Sequence[Literal]] = {}
+        self._disagreements: dict[tuple[Literal, Literal], bool] = {}
         self._defeaters: dict[Argument, Replay[Defeater]] = {}
+        self._proper_defeaters: dict[Argument, Replay[Defeater]] = {}
         self._comparisons: dict[tuple[Argument, Argument], int] = {}
 
     def defeaters(self, argument: Argument) -> Iterable[Defeater]:
         if argument not in self._defeaters:
             self._defeaters[argument] = Replay(self._find_defeaters(argument))
         return self._defeaters[argument]
+
+    def proper_defeaters(self, argument: Argument) -> Iterable[Defeater]:
+        if argument not in self._proper_defeaters:
+            proper = (each for each in self.defeaters(argument) if each.kind is Defeat.PROPER)
+            self._proper_defeaters[argument] = Replay(proper)
+        return self._proper_defeaters[argument]
 
     def compare(self, first: Argument, second: Argument) -> int:
         """1 if the first is better, -1 if the second is, else 0."""
@@ -53,44 +61,57 @@ class Framework:
             self._comparisons[second, first] = -order
         return self._comparisons[first, second]
 
-    def rivals(self, literal: Literal) -> list[Literal]:
-        """The derivable literals that disagree with this one: with the strict part, the two contradict."""
-        if literal not in self._rivals:
-            grounder = self.grounder
-            self._rivals[literal] = [
-                other
-                for other in self._suspects(literal)
-                if other == ~literal
-                or not self.builder.consistent(grounder.consequences((literal, other), facts=True))
-            ]
-        return self._rivals[literal]
+    def _disagree(self, one: Literal, other: Literal) -> bool:
+        """Whether the two literals, with the facts and strict rules, give a contradiction."""
+        if (one, other) not in self._disagreements:
+            derived = self.grounder.consequences((one, other), facts=True)
+            self._disagreements[one, other] = self.grounder.contradict(derived, derived)
+        return self._disagreements[one, other]
 
-    def _suspects(self, literal: Literal) -> list[Literal]:
-        """A rival must feed, by strict steps, one side of a contradiction that this literal feeds too."""
-        grounder = self.grounder
+    def _suspects(self, literal: Literal) -> Sequence[Literal]:
+        """The literals that might disagree with this one.
+
+        Such a literal must feed, by strict steps, one side of a contradiction that this one feeds too.
+        """
+        grounder, known = self.grounder, self._suspected
+        if literal in known:
+            return known[literal]
         queue, reached = [literal], {literal}
         sides: list[Literal] = []
         for each in queue:
             if grounder.derivable(opposite := ~each):
                 sides += [opposite, each]
             for step in grounder.strict_uses(each):
-                if step.head not in reached and step.head not in grounder.certain:
+                # An empty tuple says that no contradiction lies beyond that head.
+                if (
+                    step.head not in reached
+                    and step.head not in grounder.certain
+                    and known.get(step.head) != ()
+                ):
                     reached.add(step.head)
                     queue.append(step.head)
         self.budget.spend(len(queue))
-        if not sides:
-            return []
-        suspects = dict.fromkeys(sides) | grounder.strict_ancestors(sides)
-        return [each for each in suspects if each != literal and each not in grounder.certain]
+        if sides:
+            suspects = dict.fromkeys(sides) | grounder.strict_ancestors(sides)
+            known[literal] = [each for each in suspects if each not in grounder.certain]
+        else:
+            known.update(dict.fromkeys(queue, ()))
+        return known[literal]
 
     def _find_defeaters(self, argument: Argument) -> Iterator[Defeater]:
         for assumption in argument.assumptions:
             for attacker in self.builder.arguments(assumption):
                 yield Defeater(attacker, Defeat.PROPER, assumption)
+        assumed = set(argument.assumptions)
         points: dict[Literal, list[Literal]] = {}
         for point in argument.derived:
-            for rival in self.rivals(point):
-                if rival not in argument.assumptions:
+            suspects, opposite = self._suspects(point), ~point
+            self.budget.spend(len(suspects) // 4)
+            for rival in suspects:
+                # A consistent argument disagrees with nothing that it derives.
+                if rival in argument.derived or rival in assumed:
+                    continue
+                if rival == opposite or self._disagree(point, rival):
                     points.setdefault(rival, []).append(point)
         inside: dict[Literal, list[Argument]] = {}
         for rival, disputed in points.items():
@@ -130,6 +151,6 @@ class Framework:
     def _promise(self, step: Step) -> tuple[int, ...]:
         """A guess at how strong a step is. Trying the strongest first keeps nested exceptions polynomial."""
         outranked = self._ranking.get(step.rule_number, (0, 0))[1].bit_count()
-        if self._specificity and self.rivals(step.head):
+        if self._specificity and self._suspects(step.head):
             return outranked, len(self.grounder.consequences(step.body, facts=False))
         return (outranked,)

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from rebut.logic.arguments import Argument
 from rebut.logic.defeat import Defeat, Defeater, Framework
 from rebut.logic.grounding import Step
+from rebut.logic.lines import Line
 from rebut.logic.syntax import Literal
 
 # Up to this many, every losing argument gets its own tree, which explains more than pruning does.
@@ -38,18 +39,10 @@ class DialecticalTree:
             stack += [(depth + 1, child) for child in reversed(node.children)]
 
 
-class _Side(NamedTuple):
-    """All that one side of a line derives, and all that it assumes absent."""
-
-    derived: Mapping[Literal, None]
-    assumptions: tuple[Literal, ...]
-
-
 class _Move(NamedTuple):
     argument: Argument
     defeat: Defeat | None
     point: Literal | None
-    side: _Side
     replies: Iterator[Defeater]
     answered: list[DialecticalTree]
 
@@ -80,48 +73,26 @@ def warrant(framework: Framework, literal: Literal) -> tuple[DialecticalTree, ..
 
 def mark(framework: Framework, root: Argument, *, lenient: bool = False) -> DialecticalTree:
     """Mark the root's tree depth first. `lenient` counts every defeater of the root as proper."""
-    side = _Side(root.derived, root.assumptions)
-    line = [_Move(root, None, None, side, iter(framework.defeaters(root)), [])]
+    line = Line(framework.grounder)
+    line.push(root)
+    moves = [_Move(root, None, None, iter(framework.defeaters(root)), [])]
     while True:
-        move = line[-1]
+        move = moves[-1]
         lost = bool(move.answered) and move.answered[-1].undefeated
-        reply = None if lost else _next_move(framework, line)
-        if reply:
-            line.append(reply._replace(defeat=Defeat.PROPER) if lenient and len(line) == 1 else reply)
+        if not lost and (reply := next((each for each in move.replies if line.push(each.argument)), None)):
+            argument, kind, point = reply
+            kind = Defeat.PROPER if lenient and len(moves) == 1 else kind
+            # Only a proper defeater answers a blocking one.
+            replies = framework.defeaters if kind is Defeat.PROPER else framework.proper_defeaters
+            moves.append(_Move(argument, kind, point, iter(replies(argument)), []))
             continue
         children = tuple(move.answered[-1:] if lost else move.answered)
         tree = DialecticalTree(move.argument, not lost, move.defeat, move.point, children)
-        line.pop()
-        if not line:
+        moves.pop()
+        if not moves:
             return tree
-        line[-1].answered.append(tree)
-
-
-def _next_move(framework: Framework, line: list[_Move]) -> _Move | None:
-    """The next defeater that keeps the line acceptable.
-
-    Only a proper defeater answers a blocking one, no part of an earlier argument returns, and each side
-    stays consistent.
-    """
-    last = line[-1]
-    for argument, kind, point in last.replies:
-        if last.defeat is Defeat.BLOCKING and kind is Defeat.BLOCKING:
-            framework.budget.spend()
-            continue
-        framework.budget.spend(4 + len(line) // 8)
-        if any(argument.numbers <= earlier.argument.numbers for earlier in line):
-            continue
-        side = _join(framework, line[-2].side, argument) if len(line) > 1 else None
-        if side or len(line) == 1:
-            side = side or _Side(argument.derived, argument.assumptions)
-            return _Move(argument, kind, point, side, iter(framework.defeaters(argument)), [])
-    return None
-
-
-def _join(framework: Framework, side: _Side, argument: Argument) -> _Side | None:
-    derived = framework.grounder.consequences([*side.derived, *argument.derived], facts=True)
-    assumptions = side.assumptions + argument.assumptions
-    return _Side(derived, assumptions) if framework.builder.consistent(derived, assumptions) else None
+        line.pop()
+        moves[-1].answered.append(tree)
 
 
 def _attacked_step(framework: Framework, tree: DialecticalTree) -> Step:

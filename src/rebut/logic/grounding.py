@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from rebut.logic.budget import Budget
@@ -11,6 +11,7 @@ from rebut.logic.rulebase import RuleBase, signature
 from rebut.logic.syntax import ANYTHING, Literal, Rule, is_variable
 
 Bindings = dict[str, str]
+_WORK_BETWEEN_CHARGES = 10_000
 
 
 @dataclass(slots=True, eq=False)
@@ -48,9 +49,11 @@ def substitute(literal: Literal, bindings: Bindings) -> Literal:
     return tuple.__new__(Literal, (literal[0], tuple(args), literal[2]))
 
 
-# A rule part-way through its body: its number, the conditions met so far, the bindings (None in a
-# ground rule), and the goal that it works for.
-_Task = tuple[int, tuple[Literal, ...], Bindings | None, Literal]
+# The conditions met so far, newest first. Tasks share their tails, so a long body costs no more memory.
+_Met = tuple[Literal, "_Met"] | None
+# A rule part-way through its body: its number, how many conditions are met and which, the bindings (None
+# in a ground rule), and the goal that it works for.
+_Task = tuple[int, int, _Met, Bindings | None, Literal]
 
 
 class Grounder:
@@ -128,22 +131,20 @@ class Grounder:
                 watchers.setdefault(condition, []).append(step)
             if not missing:
                 reached[step.head] = None
-        queue = list(reached)
-        work = len(defeasible)
-        for literal in queue:
-            uses = self.strict_uses(literal)
-            for step in (*uses, *watchers[literal]) if literal in watchers else uses:
-                work += len(step.body)
-                if step.head in reached or step.head in certain:
-                    continue
-                for condition in step.body:
-                    if condition not in reached and condition not in certain:
-                        break
-                else:
-                    reached[step.head] = None
-                    queue.append(step.head)
-        self.budget.spend(len(queue) + work // 4)
+        self.budget.spend(len(defeasible) // 4)
+        self._propagate(reached, list(reached), watchers, certain)
         return reached
+
+    def extend(self, closed: dict[Literal, None], given: Iterable[Literal]) -> list[Literal]:
+        """Add the given literals to some consequences, and what then follows. Return all that is new."""
+        new = [literal for literal in given if literal not in closed]
+        closed.update(dict.fromkeys(new))
+        self._propagate(closed, new, {}, self.certain)
+        return new
+
+    def contradict(self, literals: Iterable[Literal], others: Container[Literal]) -> bool:
+        """Whether any of these literals contradicts one of the others, or the strict part."""
+        return any((opposite := ~literal) in others or self.is_certain(opposite) for literal in literals)
 
     def strict_proof(self, literals: Iterable[Literal]) -> tuple[list[Step], list[Literal]]:
         """The steps, premises first, and the facts that give these certain literals."""
@@ -163,9 +164,36 @@ class Grounder:
                     facts.append(top)
         return steps, facts
 
+    def _propagate(
+        self,
+        reached: dict[Literal, None],
+        queue: list[Literal],
+        watchers: Mapping[Literal, list[Step]],
+        certain: Container[Literal],
+    ) -> None:
+        work = 0
+        for literal in queue:
+            uses = self.strict_uses(literal)
+            for step in (*uses, *watchers[literal]) if literal in watchers else uses:
+                work += 1
+                if step.head in reached or step.head in certain:
+                    continue
+                # The last condition is usually the last to be reached, so this test fails early.
+                for condition in reversed(step.body):
+                    if condition not in reached and condition not in certain:
+                        break
+                    work += 1
+                else:
+                    reached[step.head] = None
+                    queue.append(step.head)
+            if work > _WORK_BETWEEN_CHARGES:
+                self.budget.spend(work // 4)
+                work = 0
+        self.budget.spend(len(queue) + work // 4)
+
     def _open(self, goal: Literal) -> dict[Literal, None]:
         base = self.base
-        facts, numbers = base.facts_for(goal), base.rules_for(goal)
+        facts, numbers = base.facts_for(goal, self.budget), base.rules_for(goal)
         self.budget.spend(1 + len(facts) + len(numbers))
         answers = self._answers[goal] = dict.fromkeys(facts)
         self.certain.update(answers)
@@ -177,16 +205,17 @@ class Grounder:
                 continue
             bindings = match(rule.head, goal, {}) if goal.args else {}
             if bindings is not None:
-                self._tasks.append((number, (), bindings if number in base.with_variables else None, goal))
+                bindings = bindings if number in base.with_variables else None
+                self._tasks.append((number, 0, None, bindings, goal))
         return answers
 
     def _advance(self, task: _Task) -> None:
-        number, met, bindings, _ = task
+        number, place, _, bindings, _ = task
         rule = self.base.rules[number]
-        if len(met) == len(rule.body):
+        if place == len(rule.body):
             self._conclude(task)
             return
-        condition = rule.body[len(met)]
+        condition = rule.body[place]
         subgoal = condition if bindings is None else substitute(condition, bindings)
         answers = self._answers.get(subgoal)
         if answers is None:
@@ -197,16 +226,22 @@ class Grounder:
             self._resume(task, answer)
 
     def _resume(self, task: _Task, answer: Literal) -> None:
-        number, met, bindings, goal = task
-        self.budget.spend(2)
+        number, place, met, bindings, goal = task
+        # Bindings are copied, and this is where a join explodes: the charge is what bounds its memory.
+        self.budget.spend(2 if bindings is None else 6 + len(bindings))
         if bindings is not None:
-            bindings = match(self.base.rules[number].body[len(met)], answer, bindings)
+            bindings = match(self.base.rules[number].body[place], answer, bindings)
             if bindings is None:
                 return
-        self._tasks.append((number, (*met, answer), bindings, goal))
+        self._tasks.append((number, place + 1, (answer, met), bindings, goal))
 
     def _conclude(self, task: _Task) -> None:
-        number, body, bindings, goal = task
+        number, _, met, bindings, goal = task
+        conditions = []
+        while met:
+            condition, met = met
+            conditions.append(condition)
+        body = tuple(conditions[::-1])
         rule = self.base.rules[number]
         head, assumptions = rule.head, rule.assumptions
         if bindings is not None:
@@ -222,7 +257,7 @@ class Grounder:
                 self._resume(waiter, head)
 
     def _record(self, step: Step) -> None:
-        self.budget.spend(4)
+        self.budget.spend(4 + len(step.body) + len(step.assumptions))
         self._steps.setdefault(step.head, []).append(step)
         if not step.strict:
             return

@@ -44,10 +44,14 @@ def parse_statements(text: str) -> list[Rule | Priority]:
 
 def parse_literal(text: str) -> Literal:
     """One literal, with or without a full stop."""
-    parser = _Parser(text)
-    literal = parser.literal()
-    parser.accept(".")
-    parser.expect(_END, "the end of the query")
+    try:
+        parser = _Parser(text)
+        literal = parser.literal()
+        parser.accept(".")
+        parser.expect(_END, "the end of the query")
+    except ProgramError as error:
+        line = error.line if "\n" in text else None
+        raise ProgramError(error.problem, line, error.column, "the query") from None
     return literal
 
 
@@ -56,7 +60,11 @@ class _Parser:
 
     def __init__(self, text: str) -> None:
         if len(text) > MAX_CHARACTERS:
-            raise ProgramError(f"the program has {len(text):,} characters; the limit is {MAX_CHARACTERS:,}")
+            problem = (
+                f"the text has {len(text):,} characters, and passes the limit of {MAX_CHARACTERS:,} here"
+            )
+            above = text.count("\n", 0, MAX_CHARACTERS)
+            raise ProgramError(problem, above + 1, MAX_CHARACTERS - text.rfind("\n", 0, MAX_CHARACTERS))
         pieces = _TOKEN.split(text)
         tokens, starts = pieces[1::2], list(accumulate(map(len, pieces)))[:-1:2]
         if "%" in text:
@@ -64,7 +72,10 @@ class _Parser:
             tokens = [token for token in tokens if token[0] != "%"]
         self.starts = [*starts, starts[-1] + len(tokens[-1]) if tokens else 0]
         self.tokens = [*tokens, _END, _END]
-        self.line_starts = [0, *(newline.end() for newline in re.finditer("\n", text))]
+        self.line_starts = [
+            0,
+            *(newline.end() for newline in re.finditer("\r\n?|\n" if "\r" in text else "\n", text)),
+        ]
         self.at = 0
         # Each distinct token is checked once, and its one copy is shared.
         self.predicates: dict[str, str] = {}

@@ -9,6 +9,10 @@ from rebut.errors import ProgramError
 from rebut.logic.rulebase import RuleBase
 from rebut.logic.syntax import Literal, Priority, Rule, cite
 
+# The order is kept as a bit set for each rule, so its memory grows with the square of the ranked rules.
+MAX_RANKED_RULES = 20_000
+MAX_MENTIONS = 500_000
+
 #: For each ranked rule's number: its own bit, and the bits of the rules that it outranks.
 Ranking = dict[int, tuple[int, int]]
 
@@ -65,19 +69,26 @@ class Priorities:
                 arities.setdefault(name, []).append(arity)
                 # A negative number stands for the predicate, so a chain runs through one with no rules.
                 stand_ins[name, arity] = -1 - len(stand_ins)
+        ranked: set[int] = set()
+        mentions = 0
         for priority in self.statements:
             _check_condition(priority)
             names = priority.stronger, priority.weaker
             if names[0] in labelled and names[1] in labelled:
-                self._sides.append((labelled[names[0]], labelled[names[1]]))
-                continue
-            shared = _shared_arities(priority, labelled, arities)
-            stronger, weaker = (
-                [n for k in shared for n in (stand_ins[name, k], *base.rules_of.get((name, k, False), ()))]
-                for name in names
-            )
+                stronger, weaker = labelled[names[0]], labelled[names[1]]
+            else:
+                shared = _shared_arities(priority, labelled, arities)
+                stronger, weaker = (
+                    [n for k in shared for n in (stand_ins[p, k], *base.rules_of.get((p, k, False), ()))]
+                    for p in names
+                )
+                self.exclusions += [rule for arity in shared for rule in _exclusions(priority, arity)]
             self._sides.append((stronger, weaker))
-            self.exclusions += [rule for arity in shared for rule in _exclusions(priority, arity)]
+            ranked.update(stronger, weaker)
+            mentions += len(stronger) + len(weaker)
+            if len(ranked) > MAX_RANKED_RULES or mentions > MAX_MENTIONS:
+                limits = f"{MAX_RANKED_RULES:,} rules, or {MAX_MENTIONS:,} counting repeats"
+                raise _error(priority, f"the priorities rank more than the limit of {limits}")
 
 
 def _shared_arities(

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Self
 
 from rebut.errors import InputError, ProgramError
@@ -12,7 +12,7 @@ from rebut.logic.dialectics import warrant
 from rebut.logic.grounding import Grounder, match, substitute
 from rebut.logic.parsing import parse_literal, parse_statements
 from rebut.logic.priorities import Priorities
-from rebut.logic.results import Result
+from rebut.logic.results import SEMANTICS, Result
 from rebut.logic.rulebase import RuleBase
 from rebut.logic.syntax import ANYTHING, Literal, Priority, Rule, canonical, cite
 
@@ -24,12 +24,21 @@ class Program:
     """Rules, priorities and facts; a bare literal is a fact. It never changes, so threads may share it."""
 
     def __init__(self, statements: Iterable[Rule | Priority | Literal] = ()) -> None:
-        self.statements = tuple(
-            [Rule(each, strict=True) if isinstance(each, Literal) else each for each in statements]
-        )
+        records = [Rule(each, strict=True) if isinstance(each, Literal) else each for each in statements]
+        if not all(isinstance(each, Rule | Priority) for each in records):
+            raise InputError(
+                "a program is built from Rule, Priority and Literal records; for text, use `parse`"
+            )
+        heads = [each.head for each in records if isinstance(each, Rule)]
+        _check_terms([*heads, *(literal for each in records for literal in _conditions(each))])
+        self._index(records)
+
+    def _index(self, statements: Iterable[Rule | Priority]) -> None:
+        self.statements = tuple(statements)
         self.rules = tuple([each for each in self.statements if isinstance(each, Rule)])
         self.priorities = tuple([each for each in self.statements if isinstance(each, Priority)])
-        self._check_statements()
+        _check_count("statements", self.statements, MAX_STATEMENTS)
+        _check_count("priorities", self.priorities, MAX_PRIORITIES)
         self._base = RuleBase(self.rules)
         self._priorities = Priorities(self.priorities, self._base)
         self._base.extend(self._priorities.exclusions)
@@ -40,65 +49,67 @@ class Program:
     @classmethod
     def parse(cls, text: str) -> Self:
         """Read a program. A `ProgramError` gives the line and column of any fault."""
-        return cls(parse_statements(text))
+        if not isinstance(text, str):
+            raise InputError(f"`parse` takes the text of a program, not {type(text).__name__}")
+        program = cls.__new__(cls)  # the parser's records need none of the checks in `__init__`
+        program._index(parse_statements(text))
+        return program
+
+    @property
+    def predicates(self) -> frozenset[tuple[str, int]]:
+        """The name of each predicate, with its number of arguments."""
+        return frozenset(self._base.vocabulary)
 
     def query(
         self,
         literal: Literal | str,
         *,
         criterion: str = "specificity",
+        semantics: str = "delp",
         steps: int = STEPS,
         seconds: float = SECONDS,
     ) -> Result:
         """Whether a ground literal, or its complement, is warranted. Past either limit, a `LimitError`."""
-        goal = _goal(literal)
+        goal, budget = _goal(literal), Budget(steps, seconds)
         if goal.variables:
             raise InputError(f"the query `{goal}` has a variable; `query_all` answers for each of its values")
-        framework = self._framework(criterion, Budget(steps, seconds))
+        _check_choice("semantics", semantics, SEMANTICS)
         known = (goal.predicate, len(goal.args)) in self._base.vocabulary
-        return Result(goal, framework, known=known, bindings={})
+        with budget:
+            framework = self._framework(criterion, budget)
+            return Result(goal, framework, semantics=semantics, known=known, bindings={})
 
     def query_all(
         self,
         literal: Literal | str,
         *,
         criterion: str = "specificity",
+        semantics: str = "delp",
         steps: int = STEPS,
         seconds: float = SECONDS,
     ) -> tuple[Result, ...]:
         """A result, with its `bindings`, for each instance that rules lead to or against, in sorted order."""
-        pattern = _goal(literal)
-        framework = self._framework(criterion, Budget(steps, seconds))
-        goal = substitute(pattern, {})
-        found = {each.args for side in (goal, ~goal) for each in framework.grounder.solve(side)}
-        return tuple(
-            Result(instance, framework, known=True, bindings=bindings)
-            for instance in (pattern._replace(args=args) for args in sorted(found))
-            if (bindings := match(pattern, instance, {})) is not None
-        )
+        pattern, budget = _goal(literal), Budget(steps, seconds)
+        _check_choice("semantics", semantics, SEMANTICS)
+        with budget:
+            framework = self._framework(criterion, budget)
+            goal = substitute(pattern, {})
+            found = {each.args for side in (goal, ~goal) for each in framework.grounder.solve(side)}
+            return tuple(
+                Result(instance, framework, semantics=semantics, known=True, bindings=bindings)
+                for instance in (pattern._replace(args=args) for args in sorted(found))
+                if (bindings := match(pattern, instance, {})) is not None
+            )
 
     def __str__(self) -> str:
         return "".join(f"{statement}\n" for statement in self.statements)
-
-    def _check_statements(self) -> None:
-        if len(self.rules) + len(self.priorities) < len(self.statements):
-            raise InputError(
-                "a program is built from Rule, Priority and Literal records; for text, use `parse`"
-            )
-        if len(self.statements) > MAX_STATEMENTS:
-            raise ProgramError(f"the program is over the limit of {MAX_STATEMENTS:,} statements")
-        if len(self.priorities) > MAX_PRIORITIES:
-            raise ProgramError(f"the program is over the limit of {MAX_PRIORITIES:,} priorities")
-        literals = [each for rule in self.rules for each in (rule.head, *rule.body, *rule.assumptions)]
-        _check_terms([*literals, *(each for priority in self.priorities for each in _conditions(priority))])
 
     def _framework(self, criterion: str, budget: Budget) -> Framework:
         """The framework under just those priorities whose conditions it warrants.
 
         A condition may itself turn on a priority, so they are weighed again until nothing changes.
         """
-        if criterion not in CRITERIA:
-            raise InputError(f"unknown criterion {criterion!r}; choose one of {', '.join(CRITERIA)}")
+        _check_choice("criterion", criterion, CRITERIA)
         grounder = Grounder(self._base, budget)
         framework = Framework(grounder, criterion, self._priorities.unconditional)
         if not self._conditions or criterion == "none":
@@ -127,15 +138,28 @@ class Program:
         ]
 
 
-def _conditions(priority: Priority) -> tuple[Literal, ...]:
-    return (*priority.body, *priority.assumptions)
+def _conditions(statement: Rule | Priority) -> tuple[Literal, ...]:
+    return (*statement.body, *statement.assumptions)
 
 
 def _goal(literal: Literal | str) -> Literal:
     if isinstance(literal, str):
         return parse_literal(literal)
+    if not isinstance(literal, Literal):
+        raise InputError(f"a query is a Literal or its text, not {type(literal).__name__}")
     _check_terms([literal])
     return literal
+
+
+def _check_choice(option: str, chosen: str, choices: Sequence[str]) -> None:
+    if chosen not in choices:
+        raise InputError(f"unknown {option} {chosen!r}; choose one of {', '.join(choices)}")
+
+
+def _check_count(kind: str, statements: Sequence[Rule | Priority], limit: int) -> None:
+    if len(statements) > limit:
+        extra = statements[limit]
+        raise ProgramError(f"the program is over the limit of {limit:,} {kind}", extra.line, extra.column)
 
 
 def _check_terms(literals: Iterable[Literal]) -> None:

@@ -1,4 +1,4 @@
-"""What a query returns: warrant at once, and the other semantics on request."""
+"""What a query returns: the answer under one semantics at once, and the rest on request."""
 
 from __future__ import annotations
 
@@ -15,6 +15,7 @@ from rebut.logic.qbaf import combine
 from rebut.logic.syntax import Literal
 
 BASE_SCORE = 0.5
+SEMANTICS = ("delp", "grounded", "preferred")
 
 
 class Answer(StrEnum):
@@ -56,24 +57,35 @@ class Result:
     """The answer for one ground literal. `Program.query` makes it."""
 
     def __init__(
-        self, literal: Literal, framework: Framework, *, known: bool, bindings: Mapping[str, str]
+        self,
+        literal: Literal,
+        framework: Framework,
+        *,
+        semantics: str,
+        known: bool,
+        bindings: Mapping[str, str],
     ) -> None:
         self.literal = literal
         self.bindings = bindings
         self._framework = framework
         self._otherwise = Answer.UNDECIDED if known else Answer.UNKNOWN
-        #: The literal's trees. If one is undefeated, it is the first.
-        self.trees = warrant(framework, literal)
-        self._counter_trees = None if _stands(self.trees) else warrant(framework, ~literal)
-        self.answer = self._answer(_stands(self.trees), _stands(self._counter_trees or ()))
+        if semantics == "delp":
+            holds = _stands(self.trees)
+            self.answer = self._answer(holds, not holds and _stands(self.counter_trees))
+        else:
+            self.answer = (self.grounded() if semantics == "grounded" else self.preferred()).answer
 
-    @property
+    @cached_property
+    def trees(self) -> tuple[DialecticalTree, ...]:
+        """The literal's trees, up to the first that is undefeated, which is put first."""
+        with self._framework.budget:
+            return warrant(self._framework, self.literal)
+
+    @cached_property
     def counter_trees(self) -> tuple[DialecticalTree, ...]:
-        """The complement's trees. If one is undefeated, it is the first."""
-        if self._counter_trees is None:
-            with self._framework.budget:
-                self._counter_trees = warrant(self._framework, ~self.literal)
-        return self._counter_trees
+        """The complement's trees, likewise."""
+        with self._framework.budget:
+            return warrant(self._framework, ~self.literal)
 
     def grounded(self) -> Grounded:
         """The literal under grounded semantics, where every defeat, proper or blocking, is an attack."""
@@ -81,16 +93,7 @@ class Result:
 
     def preferred(self) -> Preferred:
         """The literal under preferred semantics. The extensions hold only the arguments that bear on it."""
-        arguments, attacks = self._graph
-        with self._framework.budget:
-            extensions = dung.preferred(arguments, attacks, budget=self._framework.budget)
-        concluded = [{argument.conclusion for argument in extension} for extension in extensions]
-        holds = [self.literal in each for each in concluded]
-        return Preferred(
-            self._answer(all(holds), all(~self.literal in each for each in concluded)),
-            any(holds),
-            tuple(tuple(each for each in arguments if each in extension) for extension in extensions),
-        )
+        return self._preferred
 
     def strength(self) -> Strength:
         """DF-QuAD from 0.5, over each concluding rule's heaviest argument that grounded semantics leaves."""
@@ -142,6 +145,21 @@ class Result:
             accepted,
             tuple(each for each in asked if each in beaten),
             tuple(each for each in asked if each not in extension and each not in beaten),
+        )
+
+    @cached_property
+    def _preferred(self) -> Preferred:
+        arguments, attacks = self._graph
+        budget = self._framework.budget
+        with budget:
+            extensions = dung.preferred(arguments, attacks, budget=budget)
+            budget.spend(len(extensions) * len(arguments) // 8)
+        concluded = [{argument.conclusion for argument in extension} for extension in extensions]
+        holds = [self.literal in each for each in concluded]
+        return Preferred(
+            self._answer(all(holds), all(~self.literal in each for each in concluded)),
+            any(holds),
+            tuple(tuple(each for each in arguments if each in extension) for extension in extensions),
         )
 
 

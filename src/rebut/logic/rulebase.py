@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 
 from rebut.errors import ProgramError
+from rebut.logic.budget import Budget
 from rebut.logic.syntax import ANYTHING, Literal, Rule, cite, is_variable
 
 MAX_CONDITIONS = 10_000
@@ -50,7 +51,7 @@ class RuleBase:
             return self.rules_of.get(signature(goal), ())
         return [*self._by_ground_head.get(goal, ()), *self._by_open_head.get(signature(goal), ())]
 
-    def facts_for(self, goal: Literal) -> Sequence[Literal]:
+    def facts_for(self, goal: Literal, budget: Budget) -> Sequence[Literal]:
         """The facts that match the goal, through an index on the arguments that it fixes."""
         if ANYTHING not in goal.args:
             return (goal,) if goal in self.facts else ()
@@ -58,6 +59,7 @@ class RuleBase:
         index = self._fact_indexes.get((signature(goal), fixed))
         if index is None:
             index = {}
+            budget.spend(len(self.facts_of.get(signature(goal), ())))
             for fact in self.facts_of.get(signature(goal), ()):
                 index.setdefault(tuple([fact.args[place] for place in fixed]), []).append(fact)
             self._fact_indexes[signature(goal), fixed] = index
@@ -65,8 +67,9 @@ class RuleBase:
 
     def _add_fact(self, rule: Rule) -> None:
         head = rule.head
-        if head.args:
-            _check_variables(rule, head.variables, ())
+        for term in head.args:
+            if is_variable(term):
+                _check_variables(rule, [term], ())
         if head not in self.facts:
             self.facts[head] = rule
             self.facts_of.setdefault(signature(head), []).append(head)
