@@ -105,7 +105,9 @@ class Framework:
         assumed = set(argument.assumptions)
         points: dict[Literal, list[Literal]] = {}
         for point in argument.derived:
-            suspects, opposite = self._suspects(point), ~point
+            if not (suspects := self._suspects(point)):
+                continue
+            opposite = ~point
             self.budget.spend(len(suspects) // 4)
             for rival in suspects:
                 # A consistent argument disagrees with nothing that it derives.

@@ -51,9 +51,17 @@ def substitute(literal: Literal, bindings: Bindings) -> Literal:
 
 # The conditions met so far, newest first. Tasks share their tails, so a long body costs no more memory.
 _Met = tuple[Literal, "_Met"] | None
-# A rule part-way through its body: its number, how many conditions are met and which, the bindings (None
-# in a ground rule), and the goal that it works for.
+# A rule part-way through its body: its number, how many conditions are met and which, the bindings (both
+# None in a ground rule), and the goal that it works for.
 _Task = tuple[int, int, _Met, Bindings | None, Literal]
+
+
+def _in_order(met: _Met) -> tuple[Literal, ...]:
+    conditions = []
+    while met:
+        condition, met = met
+        conditions.append(condition)
+    return tuple(conditions[::-1])
 
 
 class Grounder:
@@ -65,7 +73,7 @@ class Grounder:
         self._answers: dict[Literal, dict[Literal, None]] = {}
         self._waiting: dict[Literal, list[_Task]] = {}
         self._tasks: deque[_Task] = deque()
-        self._recorded: set[tuple[int, tuple[Literal, ...]]] = set()
+        self._recorded: set[int | tuple[int, tuple[Literal, ...]]] = set()
         self._steps: dict[Literal, list[Step]] = {}
         self._strict_uses: dict[Literal, list[Step]] = {}
         self._followed: set[Literal] = set()
@@ -227,28 +235,24 @@ class Grounder:
 
     def _resume(self, task: _Task, answer: Literal) -> None:
         number, place, met, bindings, goal = task
-        # Bindings are copied, and this is where a join explodes: the charge is what bounds its memory.
+        # This is where a join explodes, and bindings are copied: the charge is what bounds its memory.
         self.budget.spend(2 if bindings is None else 6 + len(bindings))
         if bindings is not None:
-            bindings = match(self.base.rules[number].body[place], answer, bindings)
+            met, bindings = (answer, met), match(self.base.rules[number].body[place], answer, bindings)
             if bindings is None:
                 return
-        self._tasks.append((number, place + 1, (answer, met), bindings, goal))
+        self._tasks.append((number, place + 1, met, bindings, goal))
 
     def _conclude(self, task: _Task) -> None:
         number, _, met, bindings, goal = task
-        conditions = []
-        while met:
-            condition, met = met
-            conditions.append(condition)
-        body = tuple(conditions[::-1])
         rule = self.base.rules[number]
-        head, assumptions = rule.head, rule.assumptions
+        head, body, assumptions = rule.head, rule.body, rule.assumptions
         if bindings is not None:
-            head = substitute(head, bindings)
+            head, body = substitute(head, bindings), _in_order(met)
             assumptions = tuple([substitute(each, bindings) for each in assumptions])
-        if (number, body) not in self._recorded:
-            self._recorded.add((number, body))
+        instance = number if bindings is None else (number, body)
+        if instance not in self._recorded:
+            self._recorded.add(instance)
             self._record(Step(len(self._recorded), number, rule, head, body, assumptions, rule.strict))
         answers = self._answers[goal]
         if head not in answers:

@@ -80,6 +80,7 @@ class _Parser:
         # Each distinct token is checked once, and its one copy is shared.
         self.predicates: dict[str, str] = {}
         self.terms: dict[str, str] = {}
+        self.propositions: dict[Literal, Literal] = {}
 
     def statements(self) -> list[Rule | Priority]:
         found = []
@@ -147,7 +148,10 @@ class _Parser:
         self.at += negated
         predicate = self.predicates.get(tokens[self.at]) or self.predicate()
         self.at += 1
-        return tuple.__new__(Literal, (predicate, self.args() if tokens[self.at] == "(" else (), negated))
+        if tokens[self.at] == "(":
+            return tuple.__new__(Literal, (predicate, self.args(), negated))
+        literal = tuple.__new__(Literal, (predicate, (), negated))
+        return self.propositions.setdefault(literal, literal)
 
     def args(self) -> tuple[str, ...]:
         tokens, args = self.tokens, []

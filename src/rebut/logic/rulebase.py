@@ -45,9 +45,7 @@ class RuleBase:
 
     def rules_for(self, goal: Literal) -> Sequence[int]:
         """The rules whose head may match the goal."""
-        if not goal.args:
-            return self._by_ground_head.get(goal, ())
-        if ANYTHING in goal.args:
+        if not goal.args or ANYTHING in goal.args:
             return self.rules_of.get(signature(goal), ())
         return [*self._by_ground_head.get(goal, ()), *self._by_open_head.get(signature(goal), ())]
 
@@ -92,7 +90,7 @@ class RuleBase:
         self.rules_of.setdefault(signature(head), []).append(number)
         if open_head:
             self._by_open_head.setdefault(signature(head), []).append(number)
-        else:
+        elif head.args:
             self._by_ground_head.setdefault(head, []).append(number)
         if rule.strict:
             self._index_conditions(rule)
