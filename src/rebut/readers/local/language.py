@@ -20,7 +20,7 @@ def is_foreign(text: str) -> bool:
         bool(cue("common").fullmatch(word)) and word.lower() not in ("a", "no", "in") for word in words
     )
     foreign = sum(bool(cue("foreign").fullmatch(word)) for word in words)
-    accented = sum(not word.isascii() for word in words)
+    accented = sum(bool(re.search("[À-ɏ]", word)) for word in words) / 2  # English borrows "café"
     return foreign + accented > english + 1 or (not english and 3 * (foreign + accented) >= len(words) > 0)
 
 
