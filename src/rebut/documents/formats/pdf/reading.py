@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import importlib.util
 import pickle
 import re
 import subprocess
@@ -14,6 +13,7 @@ from itertools import groupby
 from pathlib import Path
 
 from rebut.documents.document import Document
+from rebut.documents.extras import require
 from rebut.documents.formats.parts import NEW_PAGE, Paragraph, Part, Table, as_document
 from rebut.documents.formats.pdf import scanner
 from rebut.documents.formats.pdf.margins import bodies
@@ -37,10 +37,7 @@ def read_pdf(path: Path, data: bytes) -> Document:
 
 
 def _scan(path: Path, data: bytes) -> list[Page]:
-    if importlib.util.find_spec("pdfplumber") is None:
-        raise InputError(
-            f'{path}: reading a PDF needs the docs extra: pip install ".[docs]" in Rebut\'s folder'
-        )
+    require("pdfplumber", extra="docs", purpose=f"reading {path}")
     done = subprocess.run([sys.executable, "-P", "-m", scanner.__name__], input=data, capture_output=True)
     complaint = done.stderr.decode(errors="replace").strip()
     if "Timeout (" in complaint:

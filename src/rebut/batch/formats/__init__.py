@@ -1,0 +1,1 @@
+"""The files that rows are read from and written to."""

@@ -1,0 +1,112 @@
+"""A record as the arguments of a check."""
+
+from __future__ import annotations
+
+import ast
+import json
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from rebut.batch.columns import NAMES, Columns
+from rebut.batch.formats.records import MAX_ROW_CHARACTERS, TOO_LONG, Record
+from rebut.errors import InputError
+
+_STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.S)
+_UNDECODED = re.compile("[\ud800-\udfff]")
+_RAGAS_ROLES = {"human": "user", "ai": "assistant"}
+
+
+@dataclass(frozen=True)
+class Row:
+    """`check` holds the source, case, answer, facts and as_of that the row gives, unless it has a `fault`."""
+
+    id: Any
+    place: str
+    values: dict[str, Any]  #: the user's columns, as they were
+    check: dict[str, Any] = field(default_factory=dict)
+    fault: str | None = None
+
+
+def rows_of(records: Iterable[Record], columns: Columns, *, with_source: bool) -> Iterator[Row]:
+    """A row with no id has its number as one."""
+    for number, record in enumerate(records, 1):
+        given = {name: _cell(record, columns, name) for name in NAMES}
+        identity = number if (own := given.pop("id")) in (None, "") else own
+        try:
+            if record.fault:
+                raise InputError(record.fault)
+            yield Row(identity, record.place, record.values, _arguments(given, with_source))
+        except InputError as error:
+            yield Row(identity, record.place, record.values, fault=str(error))
+
+
+def _cell(record: Record, columns: Columns, name: str) -> Any:
+    """The first of the field's columns that is not null: DeepEval writes all of its own."""
+    found = (record.values[each] for each in columns.find(name, record.values))
+    if name == "source":
+        found = (value for value in found if value not in ("", []))
+    return next((value for value in found if value is not None), None)
+
+
+def _arguments(given: dict[str, Any], with_source: bool) -> dict[str, Any]:
+    if given["answer"] is None:
+        raise InputError("the row has no answer")
+    check = {"case": _case(given["case"]), "answer": _text("answer", given["answer"])}
+    if with_source:
+        check["source"] = _source(given["source"])
+    if given["as_of"]:
+        check["as_of"] = _text("as_of", given["as_of"]).strip()
+    if given["facts"]:
+        check["facts"] = _structure(given["facts"])
+        if not isinstance(check["facts"], dict):
+            raise InputError("the facts must be a JSON object; to ignore that column, pass --column facts=")
+    written = json.dumps(check, ensure_ascii=False)
+    if len(written) > MAX_ROW_CHARACTERS:
+        raise InputError(TOO_LONG)
+    if _UNDECODED.search(written):
+        raise InputError("the row has unreadable characters; save the file as UTF-8")
+    return check
+
+
+def _text(name: str, value: Any) -> str:
+    if isinstance(value, list | dict):
+        raise InputError(
+            f"the {name} must be text, not a JSON {'list' if isinstance(value, list) else 'object'}"
+        )
+    return ("Yes" if value else "No") if isinstance(value, bool) else str(value)
+
+
+def _structure(value: Any) -> Any:
+    """A table's cell holds a list or an object as text: JSON, or Python's notation if pandas wrote it."""
+    if isinstance(value, str) and value.lstrip().startswith(("[", "{")):
+        for parse in (json.loads, ast.literal_eval):
+            try:
+                return json.loads(json.dumps(parse(value.strip())))
+            except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
+                continue
+    return value
+
+
+def _case(value: Any) -> Any:
+    messages = _structure(value)
+    if not (isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
+        return "" if value is None else _text("case", value)
+    kinds = (str(each.get("type")) for each in messages)
+    return [
+        {"role": _RAGAS_ROLES.get(kind, kind), **each} for kind, each in zip(kinds, messages, strict=True)
+    ]
+
+
+def _source(value: Any) -> str | list[str]:
+    if isinstance(value, str) and re.fullmatch(r"\s*\[[\s,]*\]\s*", _STRING.sub("", value)):
+        # Each string is read by itself: NumPy puts no commas between them, and Python would join them.
+        parsed = [_structure(f"[{each}]") for each in _STRING.findall(value)]
+        value = [each[0] for each in parsed] if all(isinstance(each, list) for each in parsed) else value
+    texts = [
+        _text("source", each) for each in (value if isinstance(value, list) else [value]) if each is not None
+    ]
+    if not any(text.strip() for text in texts):
+        raise InputError("the row has no source")
+    return texts if isinstance(value, list) else texts[0]

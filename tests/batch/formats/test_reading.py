@@ -1,0 +1,162 @@
+import csv
+import io
+import json
+from datetime import datetime
+
+import openpyxl
+import pyarrow
+import pyarrow.parquet
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rebut.batch.columns import Columns
+from rebut.batch.formats.reading import read_records
+from rebut.batch.formats.records import MAX_ROW_CHARACTERS
+from rebut.batch.rows import rows_of
+from rebut.errors import InputError
+
+CHECKS = [
+    {"case": 'I paid £1,500 on 03/04/2026; it’s "broken".', "answer": "You get a refund.\nAsk us."},
+    {"case": "", "answer": "=No"},
+]
+TABLE = [["case", "answer"], *(list(check.values()) for check in CHECKS)]
+TITLED = [
+    ["Answer"],
+    ["Chat log, week 12; all queues"],
+    [],
+    [" Case ", "ANSWER"],
+    TABLE[1],
+    ["", ""],
+    TABLE[2],
+]
+
+
+def delimited(table=TABLE, **dialect):
+    text = io.StringIO()
+    csv.writer(text, **dialect).writerows(table)
+    return text.getvalue()
+
+
+def workbook(path, **sheets):
+    book = openpyxl.Workbook()
+    for name, table in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in table:
+            sheet.append(row)
+    book.save(path)
+
+
+@pytest.fixture
+def read(tmp_path):
+    def read(name, content=None, sheet=None, **chosen):
+        if content is not None:
+            (tmp_path / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        columns = Columns(chosen)
+        rows = rows_of(read_records(tmp_path / name, columns, sheet), columns, with_source=False)
+        return [f"{row.place}: {row.fault}" if row.fault else row.check for row in rows]
+
+    return read
+
+
+LINES = "".join(json.dumps(check, ensure_ascii=False) + "\n" for check in CHECKS)
+SAVED = {
+    "plain.csv": delimited(),
+    "semicolons.csv": "sep=;\n" + delimited(delimiter=";"),
+    "tabs.txt": delimited(delimiter="\t"),
+    "old-mac.csv": delimited(lineterminator="\r", quoting=csv.QUOTE_ALL),
+    "titles.csv": delimited(TITLED),
+    "joined.csv": delimited([*TABLE[:2], TABLE[0], TABLE[2]]),
+    "trailing.csv": delimited([[*row, ""] for row in TABLE]),
+    "lines.jsonl": "\n" + LINES.replace("\n", "\r\n\r\n"),
+    "lines.json": LINES,
+    "list.jsonl": json.dumps(CHECKS, indent=2),
+    "list.json": "[\n" + ",\n".join(LINES.splitlines()) + "\n]",
+    "pretty.jsonl": "\n".join(json.dumps(check, indent=1) for check in CHECKS),
+    "wrapped.json": json.dumps({"name": "week 12", "test_cases": CHECKS}),
+    "columns.json": json.dumps({name: [check[name] for check in CHECKS] for name in TABLE[0]}),
+    "pandas.json": json.dumps({name: dict(enumerate(check[name] for check in CHECKS)) for name in TABLE[0]}),
+}
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("name", SAVED)
+def test_text_files_give_the_same_rows_however_they_were_saved(read, name, encoding):
+    assert read(name, SAVED[name].encode(encoding)) == CHECKS
+
+
+def test_excel_and_parquet_give_the_same_rows(read, tmp_path):
+    workbook(tmp_path / "log.xlsx", Notes=[["Exported on Monday"]], Log=TITLED)
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(CHECKS), tmp_path / "log.parquet")
+    assert read("log.xlsx") == read("log.parquet") == CHECKS
+
+
+def test_a_sheet_is_never_guessed_and_a_date_cell_is_a_date(read, tmp_path):
+    workbook(tmp_path / "log.xlsx", May=TABLE, June=[["answer", "as of"], [12, datetime(2026, 4, 3)]])
+    with pytest.raises(InputError, match=r"several sheets have answers \(May, June\); pick one with --sheet"):
+        read("log.xlsx")
+    assert read("log.xlsx", sheet="June") == [{"case": "", "answer": "12", "as_of": "2026-04-03"}]
+
+
+@given(st.lists(st.tuples(*[st.text("a£,;\t|\"'\n\r =")] * 2), min_size=1), st.sampled_from(",;\t|"))
+def test_any_cell_survives_any_delimiter(tmp_path_factory, cells, delimiter):
+    rows = [[f"<{case}", f"<{answer}"] for case, answer in cells]
+    path = tmp_path_factory.getbasetemp() / "any.csv"
+    path.write_bytes(delimited([TABLE[0], *rows], delimiter=delimiter).encode())
+    assert [list(record.values.values()) for record in read_records(path, Columns())] == rows
+
+
+@pytest.mark.parametrize(
+    ("name", "bad", "fault"),
+    [
+        ("log.csv", b'Hi,"No', "a quoted cell is not closed"),
+        ("log.csv", b"Hi, there,No", "3 cells under a header of 2"),
+        ("log.csv", b"Hi", "the row has no answer"),
+        ("log.csv", b"Hi,\xff", "unreadable characters"),
+        ("log.csv", b"Hi," + b"a" * MAX_ROW_CHARACTERS, "longer than the limit of 5,000,000 characters"),
+        ("log.jsonl", b'{"answer": "No', "not JSON"),
+        ("log.jsonl", b"[1]", "expected an object with named columns"),
+        ("log.jsonl", b'{"answer": null}', "the row has no answer"),
+        ("log.jsonl", b'{"answer": ["No"]}', "the answer must be text"),
+        ("log.jsonl", b"[" * 100_000, "nested too deeply"),
+        ("log.jsonl", b"a" * 3 * MAX_ROW_CHARACTERS, "longer than the limit"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+@pytest.mark.parametrize("at", [0, 1, 2])
+def test_a_bad_row_spoils_only_itself(read, name, bad, fault, at):
+    header, good = (
+        ([b"case,answer"], '"£, x",Yes') if name == "log.csv" else ([], '{"case":"£, x","answer":"Yes"}')
+    )
+    rows = read(name, b"\n".join([*header, *[good.encode()] * at, bad, *[good.encode()] * (2 - at)]))
+    refused = rows.pop(at)
+    assert refused.startswith(f"line {len(header) + at + 1}: ")
+    assert fault in refused
+    assert rows == [{"case": "£, x", "answer": "Yes"}] * 2
+
+
+def test_a_quotation_mark_in_tsv_is_only_text(read):
+    assert read("log.tsv", 'case\tanswer\n"Hi" I said\t"No\n') == [{"case": '"Hi" I said', "answer": '"No'}]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "message"),
+    [
+        ("log.csv", "", "log.csv: has no rows"),
+        (
+            "log.csv",
+            "Log\nText;Reply\nHi;No",
+            "no answer column among 'Text', 'Reply'; name it with --column",
+        ),
+        ("log.csv", "Answer,answer\nYes,No", "two columns are named 'Answer'"),
+        ("log.json", '[\n{"answer": }]', "line 2, column 12: not JSON"),
+        ("log.xls", b"\xd0\xcf\x11\xe0", "an old or password-protected workbook"),
+        ("log.xlsx", b"PK\x03\x04", "damaged"),
+        ("log.parquet", b"PAR1 cut", "damaged, or not a Parquet file"),
+        ("log.csv", b"%PDF-1.7", "this is a PDF"),
+        ("absent.csv", None, "no such file"),
+    ],
+)
+def test_a_file_that_cannot_be_read_says_why(read, name, content, message):
+    with pytest.raises(InputError, match=message):
+        read(name, content)
