@@ -47,6 +47,7 @@ def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
             type="yes/no" if term.kind.is_yes_no else term.kind,
             meaning=term.meaning,
             also=term.also,
+            ruled_out_by=term.also_opposite,
             unit=term.unit,
             each=term.name in itemised or None,
             derived=(term.kind is not Kind.OUTCOME and bool(policy.rules_for(term.name))) or None,
