@@ -1,1 +1,41 @@
 """Check an answer against a policy: confirmed, defeated or undecided."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from rebut.checking.checker import Checker, check, compile
+    from rebut.checking.report import Report
+    from rebut.errors import InputError, RebutError
+    from rebut.policy.policy import Policy
+
+# Each export loads on first use, so `import rebut` costs nothing.
+_HOMES = {
+    "Checker": "rebut.checking.checker",
+    "InputError": "rebut.errors",
+    "Policy": "rebut.policy.policy",
+    "RebutError": "rebut.errors",
+    "Report": "rebut.checking.report",
+    "check": "rebut.checking.checker",
+    "compile": "rebut.checking.checker",
+}
+
+__all__ = [
+    "Checker",
+    "InputError",
+    "Policy",
+    "RebutError",
+    "Report",
+    "check",
+    "compile",
+]
+
+
+def __getattr__(name: str) -> object:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'rebut' has no attribute {name!r}")
+    return getattr(import_module(_HOMES[name]), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__]

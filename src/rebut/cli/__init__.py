@@ -15,7 +15,10 @@ from rebut.cli.exits import failures_as_exit_codes
 
 #: Each command's name, and the function or `typer.Typer` that it is. All are imported for `--help`,
 #: so they import the rest of Rebut inside their bodies.
-COMMANDS: dict[str, str] = {}
+COMMANDS: dict[str, str] = {
+    "check": "rebut.cli.check:check",
+    "compile": "rebut.cli.compile:compile",
+}
 
 
 class _Group(TyperGroup):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import sys
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -42,7 +43,31 @@ LlmUrl = Annotated[
 Samples = Annotated[
     int, typer.Option("--samples", min=1, help="With --llm: read this many times; disagreement is unclear.")
 ]
+Allow = Annotated[
+    str,
+    typer.Option("--allow", metavar="REASON,...", help="Exit 0 if undecided only for these reasons."),
+]
+HtmlFile = Annotated[Path | None, typer.Option("--html", help="Also write the report as one HTML file.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+
+
+def require_source(context: typer.Context, sources: list[Path] | None) -> None:
+    """Only `--llm` itself excuses a missing source: with `REBUT_LLM` set, it is more likely a slip."""
+    given = context.get_parameter_source("llm")
+    if not sources and not (given and given.name == "COMMANDLINE"):
+        raise InputError("there is no source: name a file, or give --llm to have an LLM write the rules")
+
+
+def require_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
+    """Refuse, before any work is done, an output that cannot be written or that is also an input."""
+    if output is None:
+        return
+    if output.is_dir():
+        raise InputError(f"cannot write {output}: it is a folder")
+    if not output.parent.is_dir():
+        raise InputError(f"cannot write {output}: the folder {output.parent} does not exist")
+    if any(each and each.resolve() == output.resolve() for each in inputs):
+        raise InputError(f"cannot write {output}: it is also an input")
 
 
 def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:

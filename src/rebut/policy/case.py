@@ -11,6 +11,7 @@ from rebut.policy.records import Modality
 
 ASSUMPTIONS = ("exceptions", "none")
 CRITERIA = ("specificity", "priority", "weight", "none")
+SEMANTICS = ("grounded", "preferred", "delp")
 
 
 @dataclass(frozen=True)
@@ -59,6 +60,8 @@ class CaseProgram:
     abstained: bool = False
     assume: str = "exceptions"
     criterion: str = "specificity"
+    semantics: str = "grounded"  #: what must agree with warrant; "delp" is warrant alone
+    require_complete: bool = False
 
     @classmethod
     def parse(cls, text: str, *, file: str | None = None) -> CaseProgram:

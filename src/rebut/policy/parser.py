@@ -10,7 +10,7 @@ from typing import TypeVar
 
 from rebut.errors import ProgramError
 from rebut.policy import fields
-from rebut.policy.case import ASSUMPTIONS, CRITERIA, CaseProgram, Claim, Fact
+from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim, Fact
 from rebut.policy.fields import read_fields, read_place, read_span
 from rebut.policy.formula_parser import FormulaParser
 from rebut.policy.formulas import Condition, Value
@@ -48,6 +48,8 @@ def parse_program(text: str, *, file: str | None = None) -> CaseProgram:
         "claim": parser.claim,
         "assume": partial(parser.setting, "assume", {each: each for each in ASSUMPTIONS}),
         "criterion": partial(parser.setting, "criterion", {each: each for each in CRITERIA}),
+        "semantics": partial(parser.setting, "semantics", {each: each for each in SEMANTICS}),
+        "require_complete": partial(parser.setting, "require_complete", {"yes": True, "no": False}),
         "abstained": partial(parser.setting, "abstained", {"yes": True, "no": False}),
     }
     program = CaseProgram(parser.policy(PROGRAM), parser.all(Fact), parser.all(Claim))

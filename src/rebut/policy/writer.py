@@ -24,6 +24,8 @@ def write_policy(policy: Policy) -> str:
 
 def write_program(program: CaseProgram) -> str:
     settings = f"assume {program.assume}\ncriterion {program.criterion}"
+    settings += f"\nsemantics {program.semantics}" if program.semantics != "grounded" else ""
+    settings += "\nrequire_complete yes" if program.require_complete else ""
     settings += "\nabstained yes" if program.abstained else ""
     case = (_listed(program.facts), _listed(program.claims), settings)
     return _paragraphs([str(PROGRAM), program.policy.listing, *case])

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Protocol, runtime_checkable
 
 from rebut.documents.conversation import Conversation
 from rebut.documents.document import Document
 from rebut.policy.case import Claim, Fact
 from rebut.policy.policy import Policy
 
-__all__ = ["Claim", "Conversation", "Fact", "Reader", "Reading", "Skipped", "Tokens"]
+__all__ = ["Claim", "Conversation", "Fact", "Reader", "Reading", "Recaller", "Skipped", "Tokens"]
 
 
 @dataclass(frozen=True)
@@ -73,3 +73,11 @@ class Reader(Protocol):
 
         Facts come only from `case.evidence`, oldest first: the last fact about a predicate stands.
         """
+
+
+@runtime_checkable
+class Recaller(Protocol):
+    """A reader that can do without a source."""
+
+    def recall(self, case: Conversation) -> Policy:
+        """Its own knowledge of the matter, as rules. It does not see the answer."""

@@ -1,0 +1,51 @@
+"""Duties that the source warrants for a case, and that the answer leaves out."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+
+from rebut.checking import wording
+from rebut.checking.lowering import Lowering
+from rebut.checking.modality import modality_of
+from rebut.checking.report import Omission
+from rebut.checking.standing import once
+from rebut.policy.case import Claim
+from rebut.policy.formulas import Literal, names
+from rebut.policy.records import Kind, Modality
+
+_DUTIES = (Modality.REQUIRED, Modality.RECOMMENDED)
+
+
+def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]:
+    """A duty is left out unless a claim speaks of it, or of something that follows from it."""
+    policy = lowering.policy
+    claimed = set(names(claim.literal for claim in claims if claim.literal))
+    duties = once(
+        [rule.head.predicate]
+        for rule in policy.rules
+        if not rule.denies and (rule.modality or policy.vocabulary[rule.head.predicate].modality) in _DUTIES
+    )
+    for name in duties:
+        predicate = policy.vocabulary[name]
+        if name in claimed or predicate.kind not in (Kind.OUTCOME, Kind.AMOUNT):
+            continue
+        found = lowering.finding(name)
+        rules = [each for each in found.winners if modality_of(each, predicate) in _DUTIES]
+        if not found.standing.truth or not rules or _is_a_step(name, claims, lowering):
+            continue
+        text = wording.sentence(Literal(name), policy.vocabulary)
+        if found.value is not None:
+            text = wording.filled(name, wording.value(found.value), policy.vocabulary)
+        yield Omission(text, name, once(each.rule.quotes for each in rules))
+
+
+def _is_a_step(duty: str, claims: Sequence[Claim], lowering: Lowering) -> bool:
+    """Whether a claim rests on the duty: "give penicillin" also says "give antibiotics"."""
+    asserted = [
+        claim.literal for claim in claims if isinstance(claim.literal, Literal) and not claim.literal.negated
+    ]
+    return any(
+        Literal(duty) in winner.rule.body
+        for literal in asserted
+        for winner in lowering.finding(literal.predicate).winners
+    )

@@ -1,0 +1,215 @@
+"""Numbers and dates in one case: each comparison becomes a fact that the reasoner can use."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Protocol
+
+from rebut import logic
+from rebut.checking.bounds import Bound
+from rebut.checking.findings import Finding
+from rebut.checking.report import Reason
+from rebut.checking.standing import Standing, all_of
+from rebut.errors import ProgramError
+from rebut.logic import Literal as Atom
+from rebut.policy.computing import compute, holds
+from rebut.policy.formulas import (
+    Aggregate,
+    Arithmetic,
+    Assignment,
+    AtLeast,
+    Comparison,
+    Expression,
+    Formula,
+    Literal,
+    Not,
+    Value,
+    names,
+    written,
+)
+from rebut.policy.policy import Policy
+from rebut.policy.quantity import Quantity, UnitError
+from rebut.policy.records import Closing
+
+
+class Scope(Protocol):
+    """A case as a whole, or as it is for one of several items."""
+
+    policy: Policy
+    measures: Measures
+
+    def finding(self, name: str) -> Finding: ...
+
+    def is_settled(self, name: str) -> bool: ...
+
+    def for_item(self, item: int | None) -> Scope: ...
+
+
+@dataclass(frozen=True)
+class Measured:
+    """An expression with the case's values put in, and its value if `standing` holds."""
+
+    standing: Standing
+    filled: Expression | None = None
+    value: Value | None = None
+
+
+class Measures:
+    def __init__(self, scope: Scope, counts: Mapping[str, int], supposed: Sequence[Comparison]) -> None:
+        self._scope, self._counts, self._supposed = scope, counts, supposed
+        self.rules: dict[Atom, logic.Rule] = {}
+        self.bounds: dict[Atom, Bound] = {}
+        self.reads: dict[Atom, frozenset[str]] = {}
+        self._disputed: set[Atom] = set()
+
+    def measure(self, expression: Expression) -> Measured:
+        match expression:
+            case str():
+                return self._named(expression)
+            case Arithmetic(left, sign, right):
+                sides = [self.measure(left), self.measure(right)]
+                return _computed(expression, sides, lambda filled: Arithmetic(filled[0], sign, filled[1]))
+            case Aggregate(function, arguments):
+                items = [item for each in arguments for item in self._items(each)]
+                return _computed(expression, items, lambda filled: Aggregate(function, tuple(filled)))
+        return Measured(Standing(True), expression, expression)
+
+    def compare(self, comparison: Comparison) -> Standing:
+        """A comparison on several items is settled only if it goes the same way for each."""
+        standing = self._compare(comparison)
+        if standing.truth is None and (scopes := self.item_scopes(comparison)):
+            each = [scope.measures._compare(comparison) for scope in scopes]
+            if len({item.truth for item in each}) == 1:
+                standing = replace(each[0], shown=(), absent=())
+        if standing.truth is None and (truth := self._suppose(comparison)) is not None:
+            standing = Standing(truth, reads=standing.reads)
+        return self.record(Atom(str(comparison)), standing, Bound.of(comparison))
+
+    def record(self, atom: Atom, standing: Standing, bound: Bound | None) -> Standing:
+        """Give the reasoner `atom`, or its complement, as what a comparison comes to."""
+        if standing.truth is None:
+            if standing.is_disputed:
+                self._disputed.update((atom, ~atom))
+            return replace(standing, shown=(atom,), absent=())
+        atom = atom if standing.truth else ~atom
+        premises = tuple(
+            premise
+            for each in standing.shown
+            for premise in (self.rules[each].body if each in self.rules else (each,))
+        )
+        self.rules[atom] = logic.Rule(atom, premises, strict=True)
+        self.reads[atom] = standing.reads
+        if bound and not premises:
+            self.bounds[atom] = bound if standing.truth else ~bound
+        return replace(standing, shown=(atom,), absent=())
+
+    def statements(self, atoms: Sequence[Atom]) -> Iterator[logic.Rule]:
+        """The rules for these atoms. "Over 32 kg" implies "over 23 kg", and so is the more specific."""
+        yield from (self.rules[atom] for atom in atoms if atom in self.rules)
+        for atom in atoms:
+            if atom in self._disputed and atom not in self.rules and ~atom not in self.rules:
+                yield from (logic.Rule(atom), logic.Rule(~atom))  # rival amounts leave it in conflict
+        bounded = [atom for atom in atoms if atom in self.bounds]
+        for one in bounded:
+            for other in bounded:
+                if one != other and self.bounds[one].implies(self.bounds[other]):
+                    yield logic.Rule(other, (one,), strict=True)
+
+    def item_scopes(self, formula: Formula) -> list[Scope]:
+        """A scope for each item that the formula is about, other than through a total."""
+        if not self._counts:
+            return []
+        found = list(_outside_totals(formula))
+        for name in found:
+            for rule in () if name in self._counts else self._scope.policy.rules_for(name):
+                read = (each for part in (rule.head, *rule.body) for each in _outside_totals(part))
+                found += [each for each in dict.fromkeys(read) if each not in found]
+        sizes = {self._counts[name] for name in found if name in self._counts}
+        settled = all(map(self._scope.is_settled, names([formula])))
+        return [self._scope.for_item(item) for item in range(*sizes)] if len(sizes) == 1 and settled else []
+
+    def _named(self, name: str) -> Measured:
+        found = self._scope.finding(name)
+        if isinstance(found.value, tuple):
+            return Measured(Standing.open(Reason.UNCLEAR, Literal(name)))
+        return Measured(found.standing, found.value, found.value)
+
+    def _items(self, expression: Expression) -> list[Measured]:
+        """What one argument adds to a total: a value for each item, and none where no rule applies."""
+        whole = self._scope.for_item(None)
+        if isinstance(expression, str) and isinstance((found := whole.finding(expression)).value, tuple):
+            values = [Measured(found.standing, each, each) for each in found.value]
+            return values or [Measured(found.standing)]
+        scopes = whole.measures.item_scopes(expression)
+        items = []
+        for scope in scopes or [whole]:
+            item = scope.measures.measure(expression)
+            if isinstance(expression, str) and (found := scope.finding(expression)).has_no_route:
+                closed = scope.policy.vocabulary[expression].closing is not Closing.OPEN
+                if closed and item.standing.reason is Reason.NOT_COVERED:
+                    item = Measured(all_of([~each.standing for each in found.applications]))
+            if scope is not self._scope:
+                item = replace(item, standing=replace(item.standing, shown=(), absent=()))
+            items.append(item)
+        return items
+
+    def _compare(self, comparison: Comparison) -> Standing:
+        left, right = self.measure(comparison.left), self.measure(comparison.right)
+        standing = all_of([left.standing, right.standing])
+        if left.value is None or right.value is None:
+            return standing
+        try:
+            return replace(standing, truth=holds(Comparison(left.value, comparison.operator, right.value)))
+        except UnitError:
+            return _unclear(comparison, standing)
+
+    def _suppose(self, comparison: Comparison) -> bool | None:
+        if comparison in self._supposed:
+            return True
+        if wanted := Bound.of(comparison):
+            for given in filter(None, map(Bound.of, self._supposed)):
+                if given.implies(wanted) or given.implies(~wanted):
+                    return given.implies(wanted)
+        return None
+
+
+def _computed(
+    expression: Expression, parts: list[Measured], build: Callable[[list[Expression]], Expression]
+) -> Measured:
+    standing = all_of([part.standing for part in parts])
+    if not standing.truth:
+        return Measured(standing)
+    filled = build([part.filled for part in parts if part.filled is not None])
+    values = build([part.value for part in parts if part.value is not None])
+    if isinstance(values, Arithmetic) and values.operator == "/" and _is_zero(values.right):
+        raise ProgramError(f"`{written(expression)}` divides by zero in this case: {written(filled)}")
+    try:
+        value = compute(values)
+    except UnitError:
+        value = None
+    return Measured(_unclear(expression, standing)) if value is None else Measured(standing, filled, value)
+
+
+def _is_zero(expression: Expression) -> bool:
+    return isinstance(expression, Quantity) and not expression.magnitude
+
+
+def _unclear(formula: Formula, standing: Standing) -> Standing:
+    """The values do not go together, so one of them was misread."""
+    suspects = [Standing.open(Reason.UNCLEAR, Literal(name)) for name in names([formula]) or [str(formula)]]
+    return replace(all_of(suspects), reads=standing.reads)
+
+
+def _outside_totals(formula: Formula) -> Iterator[str]:
+    match formula:
+        case str():
+            yield formula
+        case Literal(name) | Not(Literal(name)):
+            yield name
+        case Comparison(left, _, right) | Arithmetic(left, _, right):
+            yield from (*_outside_totals(left), *_outside_totals(right))
+        case Assignment(_, value):
+            yield from _outside_totals(value)
+        case AtLeast(_, inside):
+            yield from (name for each in inside for name in _outside_totals(each))

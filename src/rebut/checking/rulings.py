@@ -1,0 +1,216 @@
+"""The verdict on one claim."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from rebut import logic
+from rebut.checking.bounds import Bound
+from rebut.checking.findings import Application, Finding, atom_of, closing
+from rebut.checking.lowering import Lowering
+from rebut.checking.modality import bears_out
+from rebut.checking.reasoning import Inquiry
+from rebut.checking.report import Reason, Verdict
+from rebut.checking.standing import Standing, at_least
+from rebut.documents.document import Quote
+from rebut.logic import Literal as Atom
+from rebut.logic.grounding import match, substitute
+from rebut.policy.case import CaseProgram, Claim, Fact
+from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import Closing, Kind
+
+_CITATION = re.compile(r"\bpassages? (\d+(?:(?:, ?|,? and | & )\d+)*)", re.I)
+_PASSAGE = re.compile(r"passage \d+")
+
+
+@dataclass(frozen=True)
+class Ruling:
+    """`goal` is what the reasoner was asked; the claim says that it holds, unless `opposed`."""
+
+    lowering: Lowering
+    standing: Standing
+    inquiry: Inquiry | None = None
+    goal: Atom | None = None
+    opposed: bool = False
+    closing: Application | None = None  #: a closing rule for the one amount that is claimed
+    supposed: tuple[Literal | Comparison, ...] = ()
+    unread: tuple[Quote, ...] = field(default=())
+
+    @property
+    def verdict(self) -> Verdict:
+        truth = self.standing.truth
+        return Verdict.UNDECIDED if truth is None else Verdict.CONFIRMED if truth else Verdict.DEFEATED
+
+    @property
+    def reason(self) -> Reason | None:
+        return self.standing.reason if self.standing.truth is None else None
+
+
+def rule_on(claim: Claim, lowering: Lowering) -> Ruling:
+    """`lowering` is the case as it stands. A claim that supposes something gets one of its own."""
+    about = claim.literal
+    if about is None or not all(name in lowering.policy.vocabulary for name in names([about])):
+        reason = Reason.UNCLEAR if claim.unclear else Reason.NOT_COVERED
+        return Ruling(lowering, Standing(None, gaps=_open(reason).gaps))
+    lowering, supposed = _suppose(claim, names([about]), lowering)
+    ruling = (
+        _on_literal(about, claim, lowering) if isinstance(about, Literal) else _on_amount(about, lowering)
+    )
+    reach = set(lowering.policy.reach(*names([about])))
+    unread = tuple(each.quote for each in lowering.policy.unread if reach.intersection(each.outcomes))
+    if claim.unclear or unread:
+        ruling = _withheld(ruling, Reason.UNCLEAR)
+    elif ruling.standing.truth and isinstance(about, Literal) and not _citations_hold(claim, about, lowering):
+        ruling = _withheld(ruling, Reason.NOT_COVERED)
+    return replace(ruling, supposed=supposed, unread=unread)
+
+
+def _open(reason: Reason) -> Standing:
+    return Standing.open(reason, Literal(""))
+
+
+def _withheld(ruling: Ruling, reason: Reason) -> Ruling:
+    return replace(ruling, standing=replace(_open(reason), reads=ruling.standing.reads))
+
+
+def _suppose(
+    claim: Claim, targets: Sequence[str], lowering: Lowering
+) -> tuple[Lowering, tuple[Literal | Comparison, ...]]:
+    """Add what the claim takes for granted. Drop the case's word on the very outcome that it claims."""
+    program = lowering.program
+    decided = {name for name in targets if lowering.predicate(name).kind in (Kind.OUTCOME, Kind.AMOUNT)}
+    kept = [each for each in program.facts if each.predicate not in decided or each.arguments]
+    supposed = tuple(
+        each
+        for each in claim.provided
+        if not set(targets).intersection(names([each]))
+        and ((standing := lowering.judge(each)).truth is None or standing.presumed)
+    )
+    if not supposed and len(kept) == len(program.facts):
+        return lowering, ()
+    kept += [
+        Fact(each.predicate, not each.negated, arguments=each.arguments)
+        for each in supposed
+        if isinstance(each, Literal)
+    ]
+    comparisons = [each for each in supposed if isinstance(each, Comparison)]
+    return Lowering(replace(program, facts=tuple(kept)), comparisons), supposed
+
+
+def _on_literal(literal: Literal, claim: Claim, lowering: Lowering) -> Ruling:
+    name, goal = literal.predicate, atom_of(literal)
+    predicate, found, standing = lowering.predicate(name), lowering.finding(name), lowering.judge(literal)
+    if predicate.kind is Kind.SWITCH or not predicate.kind.is_yes_no or goal.variables:
+        return Ruling(lowering, _open(Reason.NOT_COVERED))
+    inquiry = lowering.inquiry([name], goal=goal)
+    if literal.arguments:
+        standing = _of_instance(goal, inquiry, lowering)
+    elif standing.truth is None:
+        standing = _worth_asking(literal, found, standing)
+    elif inquiry.truth(goal) is not standing.truth:
+        standing = replace(_open(Reason.CONFLICT), reads=standing.reads)
+    elif found.winners:
+        truth = bears_out(found.winners, predicate, denied=literal.negated, claimed=claim.modality)
+        if truth is None:
+            stronger = [
+                each.standing
+                for each in found.applications
+                if each.is_pending
+                and bears_out([each], predicate, denied=literal.negated, claimed=claim.modality)
+            ]
+            standing = replace(at_least(1, stronger or [_open(Reason.NOT_COVERED)]), reads=standing.reads)
+    return Ruling(lowering, standing, inquiry, goal)
+
+
+def _worth_asking(literal: Literal, found: Finding, standing: Standing) -> Standing:
+    """An exception that is all the policy says of a matter is asked about, not presumed away."""
+    presumed = [
+        each.before_presuming
+        for each in found.applications
+        if each.before_presuming.truth is None and each.head == atom_of(literal)
+    ]
+    if standing.reason is Reason.NOT_COVERED and presumed:
+        return replace(at_least(1, presumed), reads=standing.reads)
+    return standing
+
+
+def _of_instance(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Standing:
+    if (truth := inquiry.truth(goal)) is not None:
+        return Standing(truth)
+    if inquiry.is_disputed(goal):
+        return _open(Reason.CONFLICT)
+    return at_least(1, [*_unknown_premises(goal, inquiry, lowering)] or [_open(Reason.NOT_COVERED)])
+
+
+def _unknown_premises(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Iterator[Standing]:
+    """The facts that rules with variables would need in order to reach the goal."""
+    wanted = [goal]
+    for atom in wanted:
+        rules = lowering.policy.rules_for(atom.predicate)
+        standing = lowering.judge(Literal(atom.predicate, atom.negated, atom.args))
+        if not rules and standing.truth is None:
+            yield standing
+        for rule in rules:
+            head = atom_of(rule.head) if isinstance(rule.head, Literal) else None
+            if head is None or head.negated != atom.negated or len(head.args) != len(atom.args):
+                continue
+            if (bindings := match(head, atom, {})) is not None:
+                body = [
+                    substitute(atom_of(each), bindings) for each in rule.body if isinstance(each, Literal)
+                ]
+                truths = {each: inquiry.truth(each) for each in body if not each.variables}
+                if False not in truths.values():
+                    wanted += [each for each, truth in truths.items() if not truth and each not in wanted]
+
+
+def _on_amount(comparison: Comparison, lowering: Lowering) -> Ruling:
+    standing, bound = lowering.judge(comparison), Bound.of(comparison)
+    found = lowering.finding(bound.name) if bound else None
+    if not (bound and found and found.applications):
+        goal = Atom(str(comparison))
+        return Ruling(lowering, standing, lowering.inquiry(names([comparison]), goal=goal), goal)
+    if found.winners and standing.truth is not None:
+        return Ruling(
+            lowering, standing, lowering.inquiry([bound.name]), found.winners[0].head, not standing.truth
+        )
+    routes = [each for each in found.applications if each.value is None or bound.admits(each.value)]
+    goal = next((each.head for each in routes if each.lowered and each.head), Atom(str(comparison)))
+    if not found.winners and _is_closed(bound, routes, lowering):
+        rule = closing(f"{bound.name} #closing", ~Literal(bound.name), ~goal, routes)
+        assert rule.lowered
+        ranks = [logic.Priority(rule.key, each.key) for each in routes if each.lowered]
+        inquiry = lowering.inquiry([bound.name], also=[rule.lowered, *ranks])
+        return Ruling(lowering, replace(~rule.standing, reads=standing.reads), inquiry, goal, closing=rule)
+    return Ruling(lowering, standing, lowering.inquiry([bound.name]), goal)
+
+
+def _is_closed(bound: Bound, routes: Sequence[Application], lowering: Lowering) -> bool:
+    """Whether every route to the amount claimed fails. That no fee applies does not defeat "it is free"."""
+    predicate = lowering.predicate(bound.name)
+    if predicate.kind is not Kind.AMOUNT or predicate.closing is Closing.OPEN:
+        return False
+    free = isinstance(bound.value, Quantity) and bound.admits(Quantity(0, bound.value.unit))
+    free = free and lowering.finding(bound.name).has_no_route
+    return bool(routes) and not free and all(each.standing.truth is False for each in routes)
+
+
+def _citations_hold(claim: Claim, literal: Literal, lowering: Lowering) -> bool:
+    """A claim that cites "passage 2" must stand without the rules of the other passages."""
+    cited = {f"passage {n}" for found in _CITATION.findall(claim.text) for n in re.findall(r"\d+", found)}
+    policy = lowering.policy
+    if not cited or not any(_PASSAGE.fullmatch(each.name) for each in policy.sources):
+        return True
+    rules = tuple(
+        rule
+        for rule in policy.rules
+        if not rule.quotes or cited.intersection(each.source for each in rule.quotes)
+    )
+    dropped = {rule.label for rule in policy.rules} - {rule.label for rule in rules}
+    priorities = tuple(each for each in policy.priorities if dropped.isdisjoint((each.stronger, each.weaker)))
+    program: CaseProgram = replace(
+        lowering.program, policy=replace(policy, rules=rules, priorities=priorities)
+    )
+    return bool(Lowering(program).judge(literal).truth)

@@ -1,0 +1,152 @@
+"""The one function from a program and its claims to verdicts. It uses no model."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from rebut.checking import wording
+from rebut.checking.duties import omissions
+from rebut.checking.flips import smallest_flips
+from rebut.checking.lowering import Lowering
+from rebut.checking.report import ClaimReport, Decision, Hallucination, Node, Reason, Report, Verdict
+from rebut.checking.rulings import Ruling, rule_on
+from rebut.checking.standing import once
+from rebut.checking.strength import weigh
+from rebut.checking.trees import Arguments, conclusion, tree, walk
+from rebut.documents.document import Quote
+from rebut.errors import InputError
+from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim
+from rebut.policy.formulas import Literal, names
+from rebut.policy.records import Kind
+
+_WORST_FIRST = (Verdict.DEFEATED, Verdict.UNDECIDED, Verdict.CONFIRMED)
+
+
+def decide(program: CaseProgram, *, flips: bool = False) -> Decision:
+    """The verdict on each claim and on the answer. `flips` also searches for what would change each."""
+    require_settings(assume=program.assume, criterion=program.criterion, semantics=program.semantics)
+    lowering = Lowering(program)
+    claims = tuple(_report(claim, rule_on(claim, lowering), program, flips) for claim in program.claims)
+    omitted = tuple(omissions(lowering, program.claims))
+    if claims:
+        worst = min(claims, key=_severity)
+        verdict, reason, probability = worst.verdict, worst.reason, worst.defeat_probability
+    else:
+        verdict, probability = Verdict.UNDECIDED, 0.5
+        reason = Reason.ABSTAINED if program.abstained else Reason.NO_CLAIMS
+    if program.require_complete and omitted and (verdict is Verdict.CONFIRMED or not claims):
+        verdict, reason = Verdict.UNDECIDED, Reason.INCOMPLETE
+    unsupported = any(claim.reason is Reason.NOT_COVERED for claim in claims)
+    return Decision(
+        verdict=verdict,
+        reason=reason,
+        defeat_probability=probability,
+        hallucination=(
+            Hallucination.CONTRADICTED
+            if probability > 0.5
+            else Hallucination.UNSUPPORTED
+            if unsupported
+            else None
+        ),
+        claims=claims,
+        omitted=omitted,
+    )
+
+
+def replay(report: Report) -> Report:
+    """The report again, worked out from its `program` alone."""
+    program = CaseProgram.parse(report.program, file="the report's program")
+    return replace(report, **vars(decide(program, flips=any(claim.flips for claim in report.claims))))
+
+
+def require_settings(*, assume: str, criterion: str, semantics: str) -> None:
+    settings = (
+        ("assume", assume, ASSUMPTIONS),
+        ("criterion", criterion, CRITERIA),
+        ("semantics", semantics, SEMANTICS),
+    )
+    for name, given, choices in settings:
+        if given not in choices:
+            raise InputError(f"{name} cannot be {given!r}; choose one of {', '.join(choices)}")
+
+
+def _severity(claim: ClaimReport) -> tuple[int, float, int]:
+    reason = list(Reason).index(claim.reason) if claim.reason else 0
+    return _WORST_FIRST.index(claim.verdict), -claim.defeat_probability, reason
+
+
+def _report(claim: Claim, ruling: Ruling, program: CaseProgram, flips: bool) -> ClaimReport:
+    vocabulary, arguments = program.policy.vocabulary, Arguments(claim, ruling)
+    root = tree(claim, ruling, arguments)
+    probability, influences = weigh(claim, ruling, arguments)
+    presumed = ruling.standing.presumed if ruling.standing.truth is not None else ()
+    supposed = [wording.sentence(each, vocabulary) for each in ruling.supposed]
+    return ClaimReport(
+        text=claim.text,
+        span=claim.span,
+        literal=str(claim.literal) if claim.literal else None,
+        verdict=ruling.verdict,
+        reason=ruling.reason,
+        defeat_probability=probability,
+        instead=_instead(claim, ruling),
+        quotes=once([ruling.unread, claim.quotes if claim.unclear else (), _quotes(root), claim.quotes]),
+        questions=_questions(ruling),
+        assumed=once([supposed, *(wording.denials(each, vocabulary) for each in presumed)]),
+        tree=root,
+        arguments=influences,
+        flips=smallest_flips(claim, ruling, program) if flips else (),
+    )
+
+
+def _quotes(root: Node) -> list[Quote]:
+    """The source's sentences in a tree, those of the steps that stand first."""
+    steps = sorted((node for node in walk(root) if node.kind == "rule"), key=lambda node: not node.holds)
+    return [quote for node in steps for quote in node.quotes]
+
+
+def _questions(ruling: Ruling) -> tuple[str, ...]:
+    """The question that is likeliest to settle the verdict by itself comes first."""
+    shares: dict[Literal, float] = {}
+    for gap, share in ruling.standing.gaps.items():
+        if gap.reason in (Reason.MISSING_FACT, Reason.UNCLEAR) and gap.about.predicate:
+            shares[gap.about] = shares.get(gap.about, 0.0) + share
+    asked = sorted(shares, key=lambda about: -round(shares[about], 9))
+    return once([wording.question(about, ruling.lowering.policy.vocabulary)] for about in asked)
+
+
+def _instead(claim: Claim, ruling: Ruling) -> str | None:
+    """What is warranted in the claim's place: another amount or outcome, or its opposite."""
+    lowering, about = ruling.lowering, claim.literal
+    if ruling.verdict is not Verdict.DEFEATED or about is None:
+        return None
+    vocabulary = lowering.policy.vocabulary
+    if not isinstance(about, Literal):
+        values = ((name, lowering.finding(name).value) for name in names([about]))
+        known = [wording.filled(name, wording.value(value), vocabulary) for name, value in values if value]
+        return " ".join(known) or None
+    assert ruling.inquiry and ruling.goal
+    winner = ruling.inquiry.result(ruling.goal).counter_trees[0].argument
+    # An argument that ends in an exclusion, or in a switch, names the rival in the rule behind it.
+    behind = Arguments(claim, ruling).behind(winner)
+    if behind and behind.rule.head.predicate != about.predicate:
+        head = next((rule.head for rule in winner.rules if rule.label == behind.key), None)
+        return str(head) if head and head.args else conclusion(behind, lowering)
+    return _replacement(about, ruling) or wording.sentence(~about, vocabulary)
+
+
+def _replacement(defeated: Literal, ruling: Ruling) -> str | None:
+    """The outcome of an exception that rules this one out and puts another in its place."""
+    lowering = ruling.lowering
+    reach = lowering.policy.dependencies.get(defeated.predicate, ())
+    switches = [name for name in reach if lowering.predicate(name).kind is Kind.SWITCH]
+    deciding = [
+        each.rule for name in (defeated.predicate, *switches) for each in lowering.finding(name).winners
+    ]
+    bodies = [(rule.body, rule.quotes) for rule in deciding if rule.body and rule.is_exception]
+    for rule in lowering.policy.rules if bodies else ():
+        name = rule.head.predicate
+        if name == defeated.predicate or rule.denies or lowering.predicate(name).kind is not Kind.OUTCOME:
+            continue
+        if (rule.body, rule.quotes) in bodies and lowering.finding(name).standing.truth:
+            return wording.sentence(rule.head, lowering.policy.vocabulary)
+    return None

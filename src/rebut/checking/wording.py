@@ -1,0 +1,162 @@
+"""Conditions, values and questions in the policy's own English."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator, Mapping
+from datetime import date, datetime
+
+from rebut.checking.bounds import NEGATED, Bound
+from rebut.policy.formulas import (
+    Aggregate,
+    Arithmetic,
+    Assignment,
+    AtLeast,
+    Comparison,
+    Condition,
+    Expression,
+    Literal,
+    Not,
+    Value,
+)
+from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.policy.units import CURRENCIES
+
+Vocabulary = Mapping[str, Predicate]
+
+_OF_AMOUNTS = {
+    "<": "less than",
+    "<=": "at most",
+    "=": "exactly",
+    "!=": "other than",
+    ">=": "at least",
+    ">": "more than",
+}
+_OF_DATES = {
+    "<": "before",
+    "<=": "on or before",
+    "=": "on",
+    "!=": "other than",
+    ">=": "on or after",
+    ">": "after",
+}
+_SIGNS = {"*": "×", "/": "÷", "-": "−", "+": "+"}
+
+
+def sentence(formula: Condition | Assignment, vocabulary: Vocabulary) -> str:
+    match formula:
+        case Literal():
+            return _literal(formula, vocabulary)
+        case Not(literal):
+            return _literal(~literal, vocabulary)
+        case Assignment(name, value):
+            return filled(name, expression(value), vocabulary)
+        case Comparison():
+            return _comparison(formula, vocabulary)
+    parts = "; ".join(_clause(sentence(each, vocabulary)) for each in formula.conditions)
+    return f"{quantifier(formula)}: {parts}."
+
+
+def quantifier(group: AtLeast) -> str:
+    if group.count == len(group.conditions):
+        return "All of these"
+    return "One of these" if group.count == 1 else f"At least {group.count} of these"
+
+
+def denials(condition: Condition, vocabulary: Vocabulary) -> Iterator[str]:
+    """What it is for a condition not to hold."""
+    match condition:
+        case Literal():
+            yield _literal(~condition, vocabulary)
+        case Not(literal):
+            yield _literal(literal, vocabulary)
+        case Comparison(left, operator, right):
+            yield _comparison(Comparison(left, NEGATED[operator], right), vocabulary)
+        case AtLeast(1, conditions):
+            yield from (text for each in conditions for text in denials(each, vocabulary))
+        case _:
+            yield f"Not {_lower(sentence(condition, vocabulary))}"
+
+
+def question(about: Literal, vocabulary: Vocabulary) -> str:
+    predicate = vocabulary.get(about.predicate)
+    if predicate and predicate.question and not about.arguments:
+        return predicate.question
+    if predicate is None or predicate.kind.is_yes_no:
+        return f"Is it true that {_clause(_literal(about, vocabulary))}?"
+    counted = predicate.unit and predicate.unit.partition("/")[0] not in (
+        *CURRENCIES,
+        "percent",
+        "degC",
+        "degF",
+    )
+    unit = re.sub(r"^(second|minute|hour|day|week|month|year)$", r"\1s", predicate.unit).replace("_", " ")
+    wanted = f"how many {unit}" if counted else "how much" if predicate.unit else "how many"
+    return (
+        filled(about.predicate, "what date" if predicate.kind is Kind.DATE else wanted, vocabulary).rstrip(
+            "."
+        )
+        + "?"
+    )
+
+
+def filled(name: str, words: str, vocabulary: Vocabulary) -> str:
+    """A number's meaning, with `words` in its blank."""
+    meaning = vocabulary[name].meaning if name in vocabulary else ""
+    text = meaning.replace(BLANK, words, 1) if BLANK in meaning else f"{name.replace('_', ' ')} is {words}."
+    return text[:1].upper() + text[1:]
+
+
+def value(shown: Value | tuple[Value, ...]) -> str:
+    if isinstance(shown, tuple):
+        return " and ".join(map(value, shown)) or "none"
+    if isinstance(shown, datetime):
+        return shown.isoformat(" ", "minutes" if not shown.second else "auto")
+    return str(shown)
+
+
+def expression(shown: Expression) -> str:
+    match shown:
+        case str():
+            return shown.replace("_", " ")
+        case Arithmetic(left, sign, right):
+            first, second = (
+                shown.operand(left, expression(left)),
+                shown.operand(right, expression(right), right=True),
+            )
+            return f"{first} {_SIGNS[sign]} {second}"
+        case Aggregate(function, arguments):
+            return f"{function}({', '.join(map(expression, arguments))})"
+    return value(shown)
+
+
+def relation(operator: str, beside: object) -> str:
+    return (_OF_DATES if isinstance(beside, date) else _OF_AMOUNTS)[operator]
+
+
+def _literal(literal: Literal, vocabulary: Vocabulary) -> str:
+    predicate = vocabulary.get(literal.predicate)
+    if predicate is None or literal.arguments:
+        return str(literal)
+    if not literal.negated:
+        return predicate.meaning
+    return predicate.opposite or f"It is not true that {_lower(predicate.meaning)}"
+
+
+def _comparison(comparison: Comparison, vocabulary: Vocabulary) -> str:
+    if bound := Bound.of(comparison):
+        words = value(bound.value)
+        if bound.operator != "=":
+            words = (
+                f"{'a date ' * isinstance(bound.value, date)}{relation(bound.operator, bound.value)} {words}"
+            )
+        return filled(bound.name, words, vocabulary)
+    return f"{expression(comparison.left)} {comparison.operator} {expression(comparison.right)}"
+
+
+def _lower(text: str) -> str:
+    return text if text[1:2].isupper() or text.startswith(("I ", "I'")) else text[:1].lower() + text[1:]
+
+
+def _clause(text: str) -> str:
+    return _lower(text).rstrip(".")

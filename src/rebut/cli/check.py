@@ -1,0 +1,85 @@
+"""`rebut check`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, NoReturn
+
+import typer
+
+from rebut.cli import options
+from rebut.cli.exits import VERDICT_CODES
+from rebut.errors import InputError
+
+if TYPE_CHECKING:
+    from rebut.checking.report import Report
+
+
+def check(
+    context: typer.Context,
+    sources: options.Sources = None,
+    case: options.CaseText = None,
+    case_file: options.CaseFile = None,
+    answer: Annotated[str | None, typer.Option("--answer", help="The answer to check.")] = None,
+    answer_file: Annotated[Path | None, typer.Option("--answer-file", help="The answer; - is stdin.")] = None,
+    facts: options.FactsFile = None,
+    as_of: options.AsOf = None,
+    assume: options.Assume = "exceptions",
+    require_complete: options.RequireComplete = False,
+    allow: options.Allow = "",
+    criterion: Annotated[
+        str, typer.Option(metavar="specificity|priority|weight|none", help="How arguments are compared.")
+    ] = "specificity",
+    semantics: Annotated[
+        str, typer.Option(metavar="grounded|preferred|delp", help="What must agree with DeLP's warrant.")
+    ] = "grounded",
+    llm: options.Llm = None,
+    llm_url: options.LlmUrl = None,
+    samples: options.Samples = 1,
+    as_json: options.AsJson = False,
+    html: options.HtmlFile = None,
+) -> None:
+    """Check an answer against a source.
+
+    Exits 0 if it is confirmed, 1 if defeated, 3 if undecided, 2 for bad input and 4 for a failure.
+    """
+    from rebut.checking.checker import Checker
+    from rebut.checking.report import reasons
+
+    reasons(allow)
+    if str(case_file) == str(answer_file) == "-":
+        raise InputError("only one of the case and the answer can come from stdin")
+    if (text := options.text_or_file("answer", answer, answer_file)) is None:
+        raise InputError("there is no answer to check: give --answer or --answer-file")
+    options.require_source(context, sources)
+    options.require_output(html, [*(sources or ()), case_file, answer_file, facts])
+    checker = Checker(
+        sources or None,
+        llm=llm,
+        llm_url=llm_url,
+        samples=samples,
+        assume=assume,
+        criterion=criterion,
+        semantics=semantics,
+        require_complete=require_complete,
+    )
+    report = checker.check(
+        case=options.read_case(case, case_file), answer=text, facts=options.read_facts(facts), as_of=as_of
+    )
+    conclude(report, as_json=as_json, html=html, allow=allow)
+
+
+def conclude(report: Report, *, as_json: bool, html: Path | None, allow: str = "") -> NoReturn:
+    """Show a report, and exit with its verdict's code."""
+    if html:
+        from rebut.rendering.html.report import report_page
+        from rebut.storage import write_atomically
+
+        write_atomically(html, report_page(report))
+    if as_json:
+        typer.echo(report.to_json())
+    else:
+        from rebut.rendering.terminal import show
+
+        show(report)
+    raise typer.Exit(0 if report.passes(allow=allow) else VERDICT_CODES[report.verdict])

@@ -1,0 +1,36 @@
+"""`rebut compile`."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from rebut.cli import options
+
+
+def compile(
+    sources: Annotated[list[Path], typer.Argument(metavar="SOURCE...", help="Documents or folders.")],
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", help="The .delp file to write; stdout if left out.")
+    ] = None,
+    llm: options.Llm = None,
+    llm_url: options.LlmUrl = None,
+    samples: options.Samples = 1,
+) -> None:
+    """Turn a source into a policy file to review and keep."""
+    from rebut.checking import checker
+
+    options.require_output(output, sources)
+    policy = checker.compile(sources, llm=llm, llm_url=llm_url, samples=samples)
+    if output is None:
+        typer.echo(policy.to_text(), nl=False)
+    else:
+        policy.save(output)
+    counts = f"{_count(len(policy.rules), 'rule')}; {_count(len(policy.unread), 'sentence')} gave no rule"
+    typer.echo(f"{output}: {counts}" if output else counts, err=True)
+
+
+def _count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'s' * (number != 1)}"
