@@ -142,3 +142,10 @@ def test_every_reason_is_put_in_words():
         heading = Page(report_html(report)).text.partition("Defeat probability")[0]
         assert heading.startswith("? undecided ")
         assert len(heading.split()) > 4
+
+
+def test_a_notebook_gets_the_same_view_with_its_style():
+    report = report_saying("")
+    shown = report._repr_html_()
+    assert shown.startswith("<style>.rebut")
+    assert shown.endswith(report_html(report))

@@ -183,6 +183,12 @@ class Report(Decision):
         """Plain JSON values, as `schema` describes them."""
         return {"format": self.format, **plain(self)}
 
+    def _repr_html_(self) -> str:
+        """What Jupyter shows."""
+        from rebut.rendering.html.report import notebook_html
+
+        return notebook_html(self)
+
     def to_json(self) -> str:
         return json.dumps(self.to_dict(), indent=2, allow_nan=False)
 

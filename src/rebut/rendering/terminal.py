@@ -13,18 +13,10 @@ from rich.tree import Tree
 
 from rebut.checking.report import ClaimReport, Contest, Decision, Node, Reason, Report, Verdict, Written
 from rebut.documents.document import Quote
+from rebut.rendering.reasons import REASONS
 
 _COLOURS = {Verdict.CONFIRMED: "green", Verdict.DEFEATED: "red", Verdict.UNDECIDED: "yellow"}
 _MARKS = {True: ("✓", "+", "green"), False: ("✗", "x", "red"), None: ("?", "?", "yellow")}
-_REASONS = {
-    Reason.MISSING_FACT: "a fact is missing",
-    Reason.CONFLICT: "the rules conflict",
-    Reason.UNCLEAR: "the reading is unsure",
-    Reason.NOT_COVERED: "the source does not settle it",
-    Reason.NO_CLAIMS: "the answer claims nothing",
-    Reason.ABSTAINED: "the answer says that it does not know",
-    Reason.INCOMPLETE: "the answer leaves out a duty",
-}
 _ROLES = {"supports": "For: ", "attacks": "Against: "}
 _NOTES = {"closing": "closing rule: no route is left", "assumption": "assumed", "missing": "not known"}
 # A user's text must not move the cursor or reorder the line.
@@ -80,7 +72,7 @@ class _View:
     def _headline(self, decision: Decision | Contest) -> Text:
         line = Text.assemble((decision.verdict.upper(), f"bold {_COLOURS[decision.verdict]}"))
         if decision.reason:
-            line.append(f": {_REASONS[decision.reason]}")
+            line.append(f": {REASONS[decision.reason]}")
         if decision.reason in (None, Reason.CONFLICT):
             line.append(f"  (defeat probability {decision.defeat_probability:.2f})", "dim")
         return line
@@ -89,7 +81,7 @@ class _View:
         line = Text.assemble(
             (self._marks(claim.text), "bold"), " is ", (claim.verdict, _COLOURS[claim.verdict])
         )
-        tree = Tree(line + Text(f": {_REASONS[claim.reason]}" if claim.reason else ""), guide_style="dim")
+        tree = Tree(line + Text(f": {REASONS[claim.reason]}" if claim.reason else ""), guide_style="dim")
         self._branch(tree, claim.tree.children if claim.tree else ())
         yield tree
         unsure = [

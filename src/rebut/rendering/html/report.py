@@ -8,18 +8,9 @@ from typing import NamedTuple
 
 from markupsafe import Markup
 
-from rebut.checking.report import ClaimReport, Node, Reason, Report
+from rebut.checking.report import ClaimReport, Node, Report
 from rebut.rendering.html.pages import page, render, stylesheet
-
-_REASONS = {
-    Reason.CONFLICT: "the source's rules conflict, and nothing ranks them",
-    Reason.UNCLEAR: "the reading is unsure",
-    Reason.MISSING_FACT: "a fact is missing",
-    Reason.NOT_COVERED: "the source does not speak of this",
-    Reason.NO_CLAIMS: "the answer claims nothing",
-    Reason.ABSTAINED: "the answer says that it does not know",
-    Reason.INCOMPLETE: "the answer leaves out a duty",
-}
+from rebut.rendering.reasons import REASONS
 
 
 class _Stretch(NamedTuple):
@@ -35,7 +26,7 @@ class _Step(NamedTuple):
 def report_html(report: Report) -> Markup:
     """A fragment, for a page that has `stylesheet()`."""
     return render(
-        __package__, "report.html", report=report, reasons=_REASONS, answer=_marked(report), steps=_steps
+        __package__, "report.html", report=report, reasons=REASONS, answer=_marked(report), steps=_steps
     )
 
 
