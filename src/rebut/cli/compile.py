@@ -18,12 +18,18 @@ def compile(
     llm: options.Llm = None,
     llm_url: options.LlmUrl = None,
     samples: options.Samples = 1,
+    weights: Annotated[
+        Path | None, typer.Option(help="Relation coefficients, as `rebut eval --fit` writes them.")
+    ] = None,
 ) -> None:
     """Turn a source into a policy file to review and keep."""
     from rebut.checking import checker
+    from rebut.policy.weighing import load_weights, reweigh
 
-    options.require_output(output, sources)
+    options.require_output(output, [*sources, weights])
+    table = load_weights(weights) if weights else None
     policy = checker.compile(sources, llm=llm, llm_url=llm_url, samples=samples)
+    policy = reweigh(policy, table) if table else policy
     if output is None:
         typer.echo(policy.to_text(), nl=False)
     else:

@@ -1,0 +1,95 @@
+"""What is measured: anything that gives a row a verdict. Rebut itself is one such system."""
+
+from __future__ import annotations
+
+import hashlib
+import threading
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import lru_cache
+from importlib.metadata import version
+from pathlib import Path
+from typing import Annotated, Any, Protocol
+
+from pydantic import WithJsonSchema
+
+import rebut
+from rebut.checking.checker import Checker
+from rebut.checking.report import Report, Verdict
+from rebut.errors import InputError
+from rebut.evaluation.rows import Row
+from rebut.policy.policy import Policy
+from rebut.readers.reader import Reader
+
+REBUT = "rebut"
+_DECIDING_CODE = ("checking", "readers", "policy", "discourse", "documents", "models", "logic")
+_CHECKERS_KEPT = 256
+
+
+@dataclass(frozen=True)
+class Prediction:
+    verdict: Verdict
+    defeat_probability: float
+    seconds: float = 0.0
+    report: Annotated[Report, WithJsonSchema({"type": "object", "description": "A Report."})] | None = None
+
+
+class System(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def versions(self) -> Mapping[str, str]:
+        """All that a prediction depends on besides its row. Saved ones are reused only while it holds."""
+
+    def predict(self, row: Row) -> Prediction: ...
+
+
+class Rebut:
+    """`policies` are ready-made ones by source id, and `options` go to each `Checker`."""
+
+    name = REBUT
+
+    def __init__(self, reader: Reader, policies: Mapping[str, Policy] | None = None, **options: Any) -> None:
+        self._reader, self._policies, self._options = reader, policies or {}, options
+        self._checker = lru_cache(_CHECKERS_KEPT)(self._new_checker)
+        self._lock = threading.Lock()
+        Checker(Policy(), reader=reader, **options)  # refuses a bad option once, not on every row
+        self.versions = {
+            "rebut": version("rebut"),
+            "code": fingerprint(*_DECIDING_CODE),
+            "reader": reader.name,
+        }
+        self.versions |= {name: str(value) for name, value in options.items()}
+        if policies:
+            texts = "".join(name + policies[name].to_text() for name in sorted(policies))
+            self.versions["policies"] = hashlib.sha256(texts.encode(errors="replace")).hexdigest()[:16]
+
+    def predict(self, row: Row) -> Prediction:
+        with self._lock:
+            checker = self._checker(row.source_id, row.source)
+        report = checker.check(case=row.case, answer=row.answer, facts=row.facts, as_of=row.as_of)
+        return Prediction(report.verdict, report.defeat_probability, report=report)
+
+    def _new_checker(self, source_id: str, source: str) -> Checker:
+        return Checker(self._policies.get(source_id, source), reader=self._reader, **self._options)
+
+
+def ready_made(folder: Path, source_ids: set[str]) -> dict[str, Policy]:
+    """The policies in `folder` that are named after one of the sources."""
+    if not folder.is_dir():
+        raise InputError(f"{folder}: no such folder")
+    found = {path.stem: Policy.load(path) for path in folder.glob("*.delp") if path.stem in source_ids}
+    if not found:
+        raise InputError(f"{folder}: no file is named after a row's policy_id, as {min(source_ids)}.delp is")
+    return found
+
+
+def fingerprint(*parts: str) -> str:
+    """A hash of these files and folders of the installed package, weights and word lists included."""
+    root, total = Path(rebut.__file__).parent, hashlib.sha256()
+    for part in parts:
+        for path in sorted([root / part, *(root / part).rglob("*")]):
+            if path.is_file() and "__pycache__" not in path.parts:
+                total.update(path.read_bytes())
+    return total.hexdigest()[:16]
