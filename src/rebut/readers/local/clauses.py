@@ -38,7 +38,14 @@ class Clause:
 
 
 def _is_alternative(segment: Segment, unit: Unit) -> bool:
-    return unit.alternative > (0.1 if re.search(r"\bn?or\b", segment.before(unit)) else 0.5)
+    joint = segment.before(unit)
+    if re.search(r"\bn?or\b", joint):
+        return unit.alternative > 0.02
+    # "Sale items and gift cards" are alternatives, but two whole clauses joined by "and" never are.
+    is_clause = (
+        re.search(r"\band\b", joint) and cue("auxiliary").search(unit.text) and unit.role is not Role.SCOPE
+    )
+    return unit.alternative > 0.5 and not is_clause and bool(joint.strip() or unit is segment.units[0])
 
 
 def _joined(segment: Segment, units: Sequence[Unit]) -> list[Formula]:
@@ -46,7 +53,9 @@ def _joined(segment: Segment, units: Sequence[Unit]) -> list[Formula]:
     routes: list[list[list[Formula]]] = [[]]
     for unit in units:
         test = Test(wording.condition(segment, unit), segment.sentence, unit.role is Role.SCOPE)
-        negated = unit.role is not Role.EXCEPTION and re.search(r"\bwithout\W*$", segment.before(unit), re.I)
+        negated = unit.role is not Role.EXCEPTION and re.search(
+            r"\b(?:without|until)\W*$", segment.before(unit), re.I
+        )
         term: Formula = Fails(test) if negated else test
         if not routes[-1] or not _is_alternative(segment, unit):
             routes[-1].append([term])

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 
 import numpy as np
@@ -17,11 +16,10 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import Origin, Unread
 from rebut.readers.local import judges, language
 from rebut.readers.local.adjustments import replaced, replacements
-from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import leaves_open, matters
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import Exemption, Norm, Test, tests
+from rebut.readers.local.norms import Norm, tests
 from rebut.readers.local.parsing import parse
 from rebut.readers.local.provisions import provisions
 from rebut.readers.local.structure import Structure
@@ -52,23 +50,7 @@ def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> 
             )
             norm.necessary = replaced(norm.necessary, changes)
             structure.unplaced += [] if changes else [(adjustment.sentence, norm)]
-    for norm in structure.norms:
-        norm.exemptions = norm.exemptions + _excess(norm)
     return structure
-
-
-def _excess(norm: Norm) -> list[Exemption]:
-    """ "You may keep up to six hens" does not hold for someone with more."""
-    text = norm.mention.text if norm.mention else ""
-    found = [each for each in figures(text) if each.bound == "<="]
-    bound = found and re.match(
-        r"up to|at most|(?:no|not) more than|a? ?maximum of", text[found[0].start :], re.I
-    )
-    if len(figures(text)) != 1 or not bound or not re.search(r"\b(?:may|can)\b", text):
-        return []
-    more = f"{text[: found[0].start]}more than{text[found[0].start + bound.end() :]}"
-    more = re.sub(r"\b(?:may|can) ", "", re.sub(r"\b(?:may|can) be\b", "are", more))
-    return [Exemption(Test(more[:1].upper() + more[1:], norm.sentence), [norm.sentence])]
 
 
 def _chains(decided: dict[Norm, Literal], vocabulary: Vocabulary, judge: Judges) -> Iterator[Provision]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from rebut.discourse.units import Segment
 from rebut.documents.outline import Sentence
 from rebut.readers.local.network import members
+from rebut.readers.local.repairs import repaired
 from rebut.readers.local.tagger import Tagger, contexts, word_vectors
 
 if TYPE_CHECKING:
@@ -29,5 +30,6 @@ def parse(sentences: Sequence[Sentence], nli: NLI) -> list[Segment]:
         batch = prose[start : start + _BATCH]
         states = nli.states([(context, sentence.text) for context, sentence in batch])
         for (_, sentence), state in zip(batch, states, strict=True):
-            found[sentence] = tagger.segments(sentence, word_vectors(sentence.text, state))
+            tagged = tagger.segments(sentence, word_vectors(sentence.text, state))
+            found[sentence] = [part for segment in tagged for part in repaired(segment)]
     return [segment for sentence in sentences for segment in found.get(sentence, ())]

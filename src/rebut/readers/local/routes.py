@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
@@ -11,7 +12,7 @@ from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, all_of, tests
+from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, Test, all_of, tests
 
 
 class Level(IntEnum):
@@ -38,7 +39,14 @@ def is_numeric(formulas: tuple[Formula, ...]) -> bool:
 
 
 def is_denial(norm: Norm) -> bool:
-    return bool(norm.mention and wording.is_negative(norm.mention.text))
+    return bool(
+        norm.mention
+        and wording.is_negative(
+            norm.mention.words
+            if norm.mention.units and not norm.segment.text.startswith(("No ", "Nob"))
+            else norm.mention.text
+        )
+    )
 
 
 def _main_sign(matter: Matter) -> bool:
@@ -129,7 +137,43 @@ def _against_default(route: Route, found: list[Route]) -> Iterator[Route]:
         yield replace(route, conditions=conditions, level=Level.ORDINARY if asked else Level.EXCEPTION)
 
 
+def _subject(norm: Norm) -> Test | None:
+    """What a norm with no conditions is about: its subject or, after "we" or "you", its object."""
+    text = norm.mention.words if norm.mention else ""
+    verb = re.search(rf"\b(?:{cue('auxiliary').pattern}|cannot|costs?|pays?|gets?)(?:n't)?\b", text)
+    if (
+        not verb
+        or not verb.start()
+        or re.search(r"\b(?:normally|usually|generally|most|standard)\b", text, re.I)
+    ):
+        return None
+    words = text[: verb.start()].strip()
+    if re.match(r"(?:we|you|it|they|there|this|please)\b", words, re.I):
+        words = re.sub(r"^(?: not)? \w+ ?", "", text[verb.end() :])
+    return Test(wording.as_sentence(wording.phrase(words)), norm.sentence, True) if words else None
+
+
+def _tell_apart(matter: Matter) -> None:
+    """Rival norms with no conditions are about different things: "tents are £9; caravans are £15"."""
+    bare = [norm for norm in matter.signs if norm.mention and not norm.conditions and not norm.is_fallback]
+    amounts = {
+        norm: tuple(each.value for each in figures(norm.mention.words) if each.kind)
+        for norm in bare
+        if norm.mention
+    }
+    rivals = len({matter.signs[norm] for norm in bare}) > 1 or len(set(amounts.values()) - {()}) > 1
+    subjects = {norm: subject for norm in bare if (subject := _subject(norm))}
+    if (
+        rivals
+        and len(set(subjects.values())) == len(subjects)
+        and not any(norm.overrides for norm in bare[1:])
+    ):
+        for norm, subject in subjects.items():
+            norm.conditions = [subject]
+
+
 def routes(matter: Matter) -> list[Route]:
+    _tell_apart(matter)
     main, found = _main_sign(matter), list[Route]()
     for place, (norm, sign) in enumerate(matter.signs.items()):
         level = _level(norm, sign == main, found[-1] if found else None)

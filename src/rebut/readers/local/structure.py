@@ -11,6 +11,8 @@ from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
 from rebut.readers.local.clauses import HEADS, Clause, clauses
+from rebut.readers.local.evidence import YES_OR_NO
+from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import (
@@ -26,6 +28,7 @@ from rebut.readers.local.norms import (
     tests,
 )
 from rebut.readers.local.outcomes import Mention, mentions
+from rebut.readers.local.quantities import is_among
 from rebut.readers.local.tables import table_norms
 
 _REFERENCE = re.compile(
@@ -87,6 +90,8 @@ class Structure:
 
     def _read(self, clause: Clause, mentioned: list[Mention]) -> None:
         segment = clause.segment
+        if segment.sentence.text.endswith("?") or (_is_title(segment) and not clause.terms):
+            return
         conditions = self._conditions(clause)
         if segment.having(Role.WAIVER, Role.NEW_LIMIT):
             self._adjust(clause, conditions)
@@ -108,16 +113,25 @@ class Structure:
         segment, sentence = clause.segment, clause.segment.sentence
         taken = list(self._inherited.get(sentence.stem, ())) if sentence.stem else []
         taken += self._inherited.get(sentence, ()) if segment.start else []
-        before = next((norm for norm in self.norms[:-4:-1] if norm.conditions or norm.exemptions), None)
+        recent = [norm for norm in self.norms[:-4:-1] if norm.sentence.section == sentence.section]
+        recent = [norm for norm in recent if norm.sentence.paragraph == sentence.paragraph] or recent
+        before = next((norm for norm in recent if norm.conditions or norm.exemptions), None)
         if before is None:
-            return taken + clause.conditions
+            named = [
+                each for each in segment.having(Role.OTHERWISE) if not cue("otherwise").search(each.text)
+            ]
+            scopes = [Test(wording.as_sentence(wording.phrase(each.text)), sentence, True) for each in named]
+            return [*taken, *scopes, *clause.conditions]
         adjoins = before.sentence is sentence and before is self.norms[-1]
         bare = not clause.conditions
         if segment.having(Role.OTHERWISE) or (bare and segment.having(Role.OPPOSITE_OUTCOME)):
             taken += self._otherwise(segment, before)
         elif segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
             taken += before.conditions
-            if before.exemptions and (segment.having(Role.SAME_CONDITIONS) or not before.conditions):
+            points_back = segment.having(Role.SAME_CONDITIONS) or re.match(
+                r"(?:which|who|those)\b", segment.text
+            )
+            if before.exemptions and (points_back or not before.conditions):
                 taken.append(before.exemptions[-1].condition)
         elif adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment):
             taken += [
@@ -127,6 +141,10 @@ class Structure:
 
     def _otherwise(self, segment: Segment, before: Norm) -> list[Formula]:
         """What fails: for "heavier ones" the limit, "otherwise" all but the scope, "anyone else" all."""
+        if (excess := _excess(before)) and before.exemptions:
+            before.exemptions = before.exemptions[:-1]
+            before.conditions = [*before.conditions, Fails(excess[0].condition)]
+            return [*before.conditions[:-1], excess[0].condition]
         if not before.conditions:
             return [Fails(Shown(before.exemptions[-1].condition, segment.sentence))]
         words = " ".join(unit.text for unit in segment.having(Role.OTHERWISE))
@@ -147,7 +165,9 @@ class Structure:
         for norm in norms:
             norm.conditions = conditions + clause.requirements
             norm.necessary = clause.necessary
-            norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions]
+            norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions] + _excess(
+                norm
+            )
             norm.is_fallback = bool(segment.having(Role.OTHERWISE) or (norm.echoes and not clause.conditions))
             norm.overrides = not norm.is_fallback and bool(marked or nested)
             self.norms.append(norm)
@@ -284,3 +304,32 @@ def _lacks_subject(segment: Segment) -> bool:
     return bool(
         heads and (cue("auxiliary").match(heads[0].text) or re.match(r"(?:it|they|\w+ed)\b", heads[0].text))
     )
+
+
+def _is_title(segment: Segment) -> bool:
+    """A heading, or a word or two that opens a numbered clause: "3. Deposits. A deposit is due …"."""
+    sentence = segment.sentence
+    if cue("auxiliary").search(sentence.text) or YES_OR_NO.match(sentence.text):
+        return False
+    run_in = len(sentence.text.split()) <= 3 and sentence.text.endswith(".") and not segment.having(*HEADS)
+    return run_in or (
+        sentence.kind is Kind.HEADING and not segment.having(*wording.CONDITIONS) and segment.plain > 0.5
+    )
+
+
+def _excess(norm: Norm) -> list[Exemption]:
+    """Whoever "may keep up to six hens" may not keep more."""
+    text = norm.mention.text if norm.mention and norm.mention.units else ""
+    found = [
+        each
+        for each in figures(text)
+        if each.bound == "<=" and norm.mention and is_among(each, norm.mention.words)
+    ]
+    bound = found and re.match(
+        r"up to|at most|(?:no|not) more than|a? ?maximum of", text[found[0].start :], re.I
+    )
+    if len(figures(text)) != 1 or not bound or not cue("permitted").search(text):
+        return []
+    more = f"{text[: found[0].start]}more than{text[found[0].start + bound.end() :]}"
+    more = cue("permitted").sub("", re.sub(r"\b(?:may|can) be\b", "are", more))
+    return [Exemption(Test(wording.as_sentence(more), norm.sentence), [norm.sentence])]

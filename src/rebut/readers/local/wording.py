@@ -154,8 +154,19 @@ def resolved(text: str, before: str, topic: str) -> str:
         return subject[1].strip() + text[pronoun.end() :].replace("'s ", " is ", 1)
     return (
         f"{topic.rstrip(':.')}{'' if topic.endswith('?') else ':'} {text}"
-        if topic and len(text.split()) <= 4
+        if topic and len(text.split()) <= 4 and not _stands_alone(text)
         else text
+    )
+
+
+def _stands_alone(text: str) -> bool:
+    """Whether a short text has a subject and a verb of its own, and no pronoun that needs the topic."""
+    verb = cue("auxiliary").search(text)
+    return bool(
+        verb
+        and verb.start()
+        and len(text.split()) > 2
+        and not re.search(r"\b(?:it|they|them|one|so|this)\b", text, re.I)
     )
 
 
