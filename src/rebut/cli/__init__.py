@@ -18,6 +18,9 @@ from rebut.cli.exits import failures_as_exit_codes
 COMMANDS: dict[str, str] = {
     "check": "rebut.cli.check:check",
     "compile": "rebut.cli.compile:compile",
+    "query": "rebut.cli.query:query",
+    "policy": "rebut.cli.policy:app",
+    "eval": "rebut.cli.eval:evaluate",
 }
 
 

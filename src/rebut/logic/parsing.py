@@ -42,8 +42,8 @@ def parse_statements(text: str) -> list[Rule | Priority]:
     return _Parser(text).statements()
 
 
-def parse_literal(text: str) -> Literal:
-    """One literal, with or without a full stop."""
+def parse_literal(text: str, origin: str = "the query") -> Literal:
+    """One literal, with or without a full stop. `origin` names it in an error."""
     try:
         parser = _Parser(text)
         literal = parser.literal()
@@ -51,7 +51,7 @@ def parse_literal(text: str) -> Literal:
         parser.expect(_END, "the end of the query")
     except ProgramError as error:
         line = error.line if "\n" in text else None
-        raise ProgramError(error.problem, line, error.column, "the query") from None
+        raise ProgramError(error.problem, line, error.column, origin) from None
     return literal
 
 

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from rebut.logic import dung
 from rebut.logic.arguments import Argument
-from rebut.logic.defeat import Framework
+from rebut.logic.defeat import Defeater, Framework
 from rebut.logic.dialectics import DialecticalTree, warrant
 from rebut.logic.qbaf import combine
 from rebut.logic.syntax import Literal
@@ -33,6 +33,7 @@ class Grounded:
     accepted: tuple[Argument, ...]
     defeated: tuple[Argument, ...]
     undecided: tuple[Argument, ...]
+    extension: frozenset[Argument]  #: of the arguments that bear on the literal
 
 
 @dataclass(frozen=True, slots=True)
@@ -86,6 +87,11 @@ class Result:
         """The complement's trees, likewise."""
         with self._framework.budget:
             return warrant(self._framework, ~self.literal)
+
+    def defeaters(self, argument: Argument) -> tuple[Defeater, ...]:
+        """All that defeat one of this result's arguments, whether they stand or not."""
+        with self._framework.budget:
+            return tuple(self._framework.defeaters(argument))
 
     def grounded(self) -> Grounded:
         """The literal under grounded semantics, where every defeat, proper or blocking, is an attack."""
@@ -145,6 +151,7 @@ class Result:
             accepted,
             tuple(each for each in asked if each in beaten),
             tuple(each for each in asked if each not in extension and each not in beaten),
+            extension,
         )
 
     @cached_property
