@@ -19,7 +19,6 @@ COMMANDS: dict[str, str] = {
     "check": "rebut.cli.check:check",
     "compile": "rebut.cli.compile:compile",
     "query": "rebut.cli.query:query",
-    "policy": "rebut.cli.policy:app",
     "eval": "rebut.cli.eval:evaluate",
 }
 
