@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from rebut.discourse.relations import Relation
 from rebut.documents.document import Quote
-from rebut.policy.case import ASSUMPTIONS, CRITERIA, CaseProgram, Claim, Fact
+from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim, Fact
 from rebut.policy.formulas import (
     COMPARATORS,
     FUNCTIONS,
@@ -134,4 +134,6 @@ programs = record(
     abstained=st.booleans(),
     assume=st.sampled_from(ASSUMPTIONS),
     criterion=st.sampled_from(CRITERIA),
+    semantics=st.sampled_from(SEMANTICS),
+    require_complete=st.booleans(),
 )

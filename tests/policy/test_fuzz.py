@@ -9,7 +9,8 @@ from tests.policy.fuzz import check
 HERE = Path(__file__).parent
 SEEDS = [
     "r1: p(X) :- q(X, 1.50), not ~s. q(a, b). r2: prefer p over q if t. % c\nh <~ .",
-    'number n: "___"\n@unit kg\ndate d: "___"\noutcome o: "O"\no -< n*2 < 3 lb, d + 1 day > 2026-01-01T10:00Z.',
+    'number n: "___"\n@unit kg\ndate d: "___"\noutcome o: "O"\n'
+    "o -< n*2 < 3 lb, d + 1 day > 2026-01-01T10:00Z.",
     'amount a: "___"\n@unit "m^2/s"\na = (1/3) "ft^2/h" * max(5%, 1) - 2 acre/day -< .',
 ]
 WORDS = [

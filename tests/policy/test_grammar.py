@@ -18,7 +18,11 @@ def grammar():
 
 @pytest.mark.parametrize(
     ("start", "path"),
-    [("policy", "policy/samples/returns-v1.delp"), ("program", "policy/samples/program-v1.txt")],
+    [
+        ("policy", "policy/samples/returns-v1.delp"),
+        ("program", "policy/samples/program-v1.txt"),
+        ("tests", "authoring/samples/returns-v1.cases"),
+    ],
 )
 def test_the_samples_follow_it(grammar, start, path):
     assert grammar.parse((ROOT / "tests" / path).read_text("utf-8"), start).children

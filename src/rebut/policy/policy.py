@@ -9,6 +9,7 @@ from pathlib import Path
 
 from rebut.policy.formulas import Assignment, Literal, names, parts
 from rebut.policy.records import BLANK, Closing, Kind, Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.scanner import LINE_END
 
 
 @dataclass(frozen=True)
@@ -64,6 +65,17 @@ class Policy:
         from rebut.policy.validation import validate
 
         validate(self)
+
+    @cached_property
+    def lines(self) -> dict[object, int]:
+        """The line on which each statement starts, if the policy was read from a file."""
+        found: dict[object, int] = {}
+        line = 1
+        for passage in self.layout:
+            line += len(LINE_END.findall(passage.before))
+            found.setdefault(passage.statement, line)
+            line += len(LINE_END.findall(passage.text))
+        return found
 
     @cached_property
     def listing(self) -> str:

@@ -18,7 +18,7 @@ from rebut.logic.syntax import WORD, is_name
 _SPACE = re.compile(r"(?:[\s\ufeff]++|%[^\r\n]*+)*+")
 _SPACE_IN_LINE = re.compile(r"(?:[^\S\r\n]++|\ufeff|%[^\r\n]*+)*+")
 _COMMENT = re.compile(r"%[^\r\n]*")
-_LINE_END = re.compile(r"\r\n?|\n")
+LINE_END = re.compile(r"\r\n?|\n")
 STRING = re.compile(r'"(?:[^"\\\r\n]|\\[^\r\n])*+"')
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(?!\w)")
 _ANYTHING = re.compile(rf"{STRING.pattern}|\w+|-<|<-|.", re.S)
@@ -163,7 +163,7 @@ class Scanner:
 
     @cached_property
     def _line_starts(self) -> list[int]:
-        return [0, *(end.end() for end in _LINE_END.finditer(self.text))]
+        return [0, *(end.end() for end in LINE_END.finditer(self.text))]
 
 
 def shown(part: object) -> str:

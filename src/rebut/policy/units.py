@@ -131,6 +131,15 @@ def convert(magnitude: Fraction, unit: str, target: str) -> Fraction:
     return magnitude
 
 
+def is_counted(unit: str) -> bool:
+    """Whether policies take it in whole numbers (days, years of age, nights), unlike kg, hours or money."""
+    if unit in SECONDS:
+        return SECONDS[unit] >= _DAY
+    if len(powers(unit)) != 1 or unit in _TABLED or unit in _TEMPERATURES:
+        return not unit
+    return not any(dimension.startswith("[") for dimension in _in_base_units(powers(unit)[0][0])[1])
+
+
 def _singular(name: str) -> str:
     # Short names are symbols, where a final s matters: ms is not m.
     return re.sub(r"ies$", "y", name.lower()).removesuffix("s") if len(name) > 3 or name == "lbs" else name

@@ -48,6 +48,11 @@ def validate(policy: Policy, locate: Locate | None = None) -> None:
     logic.Program(_skeleton(policy, locate or (lambda *_: (None, None))))
 
 
+def condition_problem(condition: Condition, policy: Policy) -> str | None:
+    """Why a condition from outside the policy, such as a claim, does not fit its vocabulary."""
+    return next((fault.problem for fault in _faults_in(None, [condition], policy.vocabulary)), None)
+
+
 def _faults(policy: Policy) -> Iterator[_Fault]:
     yield from _repeats("the predicate", ((each.name, each) for each in policy.predicates))
     holders: tuple[Rule | Priority, ...] = (*policy.rules, *policy.priorities)
@@ -57,11 +62,8 @@ def _faults(policy: Policy) -> Iterator[_Fault]:
     # A plain DeLP program declares nothing. Anywhere else, an undeclared name is a likely misspelling.
     known = {each.name: each for each in policy.predicates} or policy.vocabulary
     for holder in holders:
-        formulas = list(parts((holder.head, *holder.body) if isinstance(holder, Rule) else holder.body))
-        for part in formulas:
-            yield from _naming_faults(holder, part, known)
-        for part in formulas:
-            yield from (_Fault(problem, holder, part) for problem in _formula_problems(part, known))
+        formulas = (holder.head, *holder.body) if isinstance(holder, Rule) else holder.body
+        yield from _faults_in(holder, formulas, known)
     yield from _circular_values(policy)
     rankable = {*known, *(rule.label for rule in policy.rules if rule.label)}
     for priority in policy.priorities:
@@ -70,10 +72,19 @@ def _faults(policy: Policy) -> Iterator[_Fault]:
                 problem = f"{shown(name)} is no rule's label and no predicate{suggestion(name, rankable)}"
                 yield _Fault(problem, priority, name)
     for unread in policy.unread:
-        yield from (_Fault(undeclared(n, known), unread, n) for n in unread.outcomes if n not in known)
+        yield from (_Fault(_undeclared(n, known), unread, n) for n in unread.outcomes if n not in known)
 
 
-def undeclared(name: str, known: Iterable[str], kind: Kind = Kind.CONDITION) -> str:
+def _faults_in(holder: object, formulas: Iterable[Formula], known: dict[str, Predicate]) -> Iterator[_Fault]:
+    """Names come first: units cannot be checked until those are right, so take only the first fault."""
+    inside = list(parts(formulas))
+    for part in inside:
+        yield from _naming_faults(holder, part, known)
+    for part in inside:
+        yield from (_Fault(problem, holder, part) for problem in _formula_problems(part, known))
+
+
+def _undeclared(name: str, known: Iterable[str], kind: Kind = Kind.CONDITION) -> str:
     example = f'{kind} {spelled(name)}: "{"…" if kind.is_yes_no else f"… {BLANK} …"}"' if name else ""
     advice = suggestion(name, list(known)) or f"; declare it like this: {shown(example)}"
     return f"{shown(name)} is not declared{advice}"
@@ -118,7 +129,7 @@ def _naming_faults(holder: object, part: Formula, known: dict[str, Predicate]) -
     if name not in known:
         kind = Kind.CONDITION if yes_no else Kind.NUMBER if isinstance(part, str) else Kind.AMOUNT
         heads = yes_no and isinstance(holder, Rule) and holder.head is part
-        yield _Fault(undeclared(name, known, Kind.OUTCOME if heads else kind), holder, name)
+        yield _Fault(_undeclared(name, known, Kind.OUTCOME if heads else kind), holder, name)
     elif yes_no and not known[name].kind.is_yes_no:
         yield _Fault(f"{shown(name)} has a value, not a yes or no; use it with `=`, `<` or `>`", holder, name)
     elif not yes_no and known[name].kind.is_yes_no:

@@ -1,0 +1,1 @@
+"""Keeping a policy file: lint, test and diff. No model is involved."""

@@ -1,0 +1,73 @@
+"""Cases from files: a `.cases` file, a saved report, or the JSON Lines that `rebut batch` writes."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from rebut.authoring.cases import HEADER, SavedCase, parse_cases, result_of
+from rebut.checking.report import Report
+from rebut.documents.files import read_text
+from rebut.errors import InputError, ProgramError
+from rebut.policy.case import CaseProgram
+from rebut.policy.policy import Policy
+from rebut.storage import write_atomically
+
+REPORT_SUFFIXES = (".json", ".jsonl")
+
+
+def load_cases(path: Path) -> list[SavedCase]:
+    if path.suffix.lower() == ".json":
+        return [_from_report(Report.load(path), path.stem, path, 1)]
+    if path.suffix.lower() == ".jsonl":
+        return list(_from_batch(path))
+    return parse_cases(read_text(path), str(path))
+
+
+def append_cases(path: Path, cases: Sequence[SavedCase]) -> None:
+    """What the file already holds stays as it is."""
+    old = read_text(path) if path.exists() else ""
+    note = "% Generated: each result is what the policy said at the time. Correct any that is wrong."
+    new = "\n\n".join(["" if old.strip() else str(HEADER), note, *map(str, cases)]) + "\n"
+    write_atomically(path, old.rstrip() + new.replace("\n", "\r\n" if "\r\n" in old else "\n"))
+
+
+def _from_batch(path: Path) -> Iterator[SavedCase]:
+    """Rows that failed have no report, and so are no cases."""
+    try:
+        with path.open("rb") as lines:
+            for number, line in enumerate(lines, 1):
+                row = _row(line, f"{path}, line {number}")
+                if row.get("report"):
+                    report = Report.from_dict(row["report"], place=f"{path}, line {number}")
+                    yield _from_report(report, str(row.get("id", number)), path, number)
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+
+
+def _row(line: bytes, place: str) -> dict[str, Any]:
+    if not line.strip():
+        return {}
+    try:
+        row = json.loads(line)
+    except (ValueError, RecursionError):
+        raise InputError(f"{place}: not JSON") from None
+    if not isinstance(row, dict) or not row.keys() & {"report", "error"}:
+        raise InputError(
+            f"{place}: not a row of `rebut batch`; for cases in English, use `rebut eval policies`"
+        )
+    return row
+
+
+def _from_report(report: Report, name: str, path: Path, line: int) -> SavedCase:
+    try:
+        program = CaseProgram.parse(report.program)
+    except ProgramError as error:
+        raise InputError(f"{path}, line {line}: in the report's program, {error}") from None
+    if len(program.claims) != len(report.claims):
+        raise InputError(f"{path}, line {line}: the report's claims are not those of its program")
+    expected = tuple(map(result_of, report.claims))
+    return SavedCase(name, replace(program, policy=Policy()), expected, str(path), line, from_report=True)
