@@ -14,12 +14,12 @@ import os
 import platform
 import re
 import sys
-import time
 from collections.abc import Iterator
 from contextlib import closing
 from dataclasses import dataclass, replace
 from itertools import takewhile
 from pathlib import Path
+from time import monotonic
 
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
@@ -88,7 +88,7 @@ class Until:
         self._system, self._deadline, self._begun = system, deadline, begun
 
     def predict(self, row: Row) -> Prediction:
-        if time.monotonic() >= self._deadline and row.id not in self._begun:
+        if monotonic() >= self._deadline and row.id not in self._begun:
             raise RebutError(OUT_OF_TIME)
         self._begun.add(row.id)
         return self._system.predict(row)
@@ -222,10 +222,10 @@ def main() -> None:
     parser.add_argument("--fitted", type=Path, help="write the fitted coefficients here, if they help")
     parser.add_argument("--write", action="store_true", help="put the tables into docs/evaluation.md")
     arguments = parser.parse_args()
-    end, measured = time.monotonic() + 60 * arguments.minutes, []
+    end, measured = monotonic() + 60 * arguments.minutes, []
     shares = [s.share if s.name in (arguments.sets or [s.name]) else 0 for s in SAMPLES]
     for number, sample in enumerate(SAMPLES):
-        now = time.monotonic()
+        now = monotonic()
         seconds = (end - now) * shares[number] / (sum(shares[number:]) or 1)
         own = sample.name == "policies"
         path = arguments.cases if own else arguments.data / sample.folder
@@ -236,7 +236,7 @@ def main() -> None:
             outcome = f"{len(measured[-1].results)} of {len(measured[-1].evaluation.rows)} rows"
         except RebutError as error:
             outcome = f"not measured: {error}"
-        print(f"{sample.name}: {outcome} ({time.monotonic() - now:.0f} s)", file=sys.stderr)
+        print(f"{sample.name}: {outcome} ({monotonic() - now:.0f} s)", file=sys.stderr)
     if not measured:
         sys.exit("nothing was measured")
     text = "\n\n".join(sections(measured, arguments.fitted))

@@ -74,6 +74,13 @@ def test_a_bad_row_is_named_with_the_expected_fields(tmp_path, line, problem):
     assert str(refusal.value).endswith("Expected the fields: source, case, answer, expected")
 
 
+def test_own_rows_may_be_a_spreadsheets_export(tmp_path):
+    lines = ["Audit", "Policy ID;Source;Case;Answer;Expected;Tags", ";It is £5.;;Yes.;Confirmed;a, b"]
+    (tmp_path / "rows.csv").write_text("\r\n".join(lines), "cp1252")
+    [row] = load("policies", tmp_path / "rows.csv")
+    assert (row.source, row.case, row.expected, row.tags) == ("It is £5.", "", "confirmed", ("a", "b"))
+
+
 def test_a_repeated_id_is_refused(tmp_path):
     with pytest.raises(InputError, match="line 2: an earlier row has the id 'a' too"):
         load("policies", write(tmp_path / "rows.jsonl", CASE | {"id": "a"}, CASE | {"id": "a"}))

@@ -6,7 +6,7 @@ import hashlib
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Protocol
@@ -85,6 +85,7 @@ def ready_made(folder: Path, source_ids: set[str]) -> dict[str, Policy]:
     return found
 
 
+@cache
 def fingerprint(*parts: str) -> str:
     """A hash of these files and folders of the installed package, weights and word lists included."""
     root, total = Path(rebut.__file__).parent, hashlib.sha256()

@@ -11,8 +11,10 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
+from rebut.documents.files import encoding_of, read_bytes
 from rebut.errors import InputError
 
+_MAX_BYTES = 200_000_000
 Text = Annotated[str, StringConstraints(pattern=r"\S")]
 
 
@@ -36,15 +38,12 @@ def locate(path: Path, *patterns: str) -> Path:
 
 
 def text_of(path: Path) -> str:
+    data = read_bytes(path, _MAX_BYTES)
     try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
-    try:
-        return data.decode(json.detect_encoding(data))
+        return data.decode(encoding_of(path, io.BytesIO(data)))
     except UnicodeDecodeError as error:
         line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: not UTF-8 text; save the file as UTF-8") from None
+        raise InputError(f"{path}, line {line}: unreadable characters; save the file as UTF-8") from None
 
 
 def validated(model: type[R], value: object, place: str) -> R:
@@ -52,13 +51,13 @@ def validated(model: type[R], value: object, place: str) -> R:
         return model.model_validate(value)
     except ValidationError as error:
         first = error.errors()[0]
-        field = ".".join(str(part) for part in first["loc"])
+        field = ".".join(str(part) for part in first["loc"] if part != "str")  # a union's branch
         problem = {
             "missing": f"`{field}` is missing",
             "string_pattern_mismatch": f"`{field}` is empty",
             "model_type": f"`{field}` is not an object" if field else "this is not an object",
         }.get(first["type"], f"`{field}` is {str(first['input'])[:40]!r}: {first['msg'].lower()}")
-        raise _refusal(model, place, problem) from None
+        raise refusal(model, place, problem) from None
 
 
 def json_rows(path: Path, model: type[R]) -> Iterator[tuple[str, R]]:
@@ -78,13 +77,13 @@ def json_object(text: str, model: type[R], file: object) -> dict[str, R]:
     """The records of a JSON object, by their keys."""
     whole = parsed(text, model, file)
     if not isinstance(whole, dict):
-        raise _refusal(model, str(file), "this is not an object of rows by their ids")
+        raise refusal(model, str(file), "this is not an object of rows by their ids")
     return {key: validated(model, value, f"{file}, row {key}") for key, value in whole.items()}
 
 
 def members(values: object, model: type[R], file: str) -> Iterator[tuple[str, R]]:
     if not isinstance(values, list):
-        raise _refusal(model, file, "there is no list of rows")
+        raise refusal(model, file, "there is no list of rows")
     for number, value in enumerate(values, 1):
         place = f"{file}, row {number}"
         yield place, validated(model, value, place)
@@ -98,7 +97,7 @@ def table_rows(path: Path, model: type[R], **dialect: Any) -> Iterator[R]:
             given = {name: cell for name, cell in cells.items() if name and cell is not None}
             yield validated(model, given, f"{path}, line {reader.line_num}")
     except csv.Error as error:
-        raise _refusal(model, f"{path}, line {reader.line_num}", str(error)) from None
+        raise refusal(model, f"{path}, line {reader.line_num}", str(error)) from None
 
 
 def parsed(text: str, model: type[Record], file: object, first_line: int = 1) -> Any:
@@ -106,12 +105,12 @@ def parsed(text: str, model: type[Record], file: object, first_line: int = 1) ->
         return json.loads(text)
     except json.JSONDecodeError as error:
         place = f"{file}, line {first_line + error.lineno - 1}"
-        raise _refusal(model, place, f"this is not JSON ({error.msg}, column {error.colno})") from None
+        raise refusal(model, place, f"this is not JSON ({error.msg}, column {error.colno})") from None
     except (RecursionError, ValueError):
-        raise _refusal(model, f"{file}, line {first_line}", "this JSON is too deep or too large") from None
+        raise refusal(model, f"{file}, line {first_line}", "this JSON is too deep or too large") from None
 
 
-def _refusal(model: type[Record], place: str, problem: str) -> InputError:
+def refusal(model: type[Record], place: str, problem: str) -> InputError:
     fields = [field.alias or name for name, field in model.model_fields.items() if field.is_required()]
     expected = f". Expected the fields: {', '.join(fields)}" if fields else ""
     return InputError(f"{place}: {problem}{expected}")

@@ -1,4 +1,4 @@
-"""The user's own rows, in the format of `benchmarks/cases`."""
+"""The user's own rows, with the fields of `benchmarks/cases`, as JSON or a table."""
 
 from __future__ import annotations
 
@@ -10,9 +10,15 @@ from typing import Annotated, Any
 
 from pydantic import BeforeValidator
 
+from rebut.batch.columns import Columns
+from rebut.batch.formats.reading import read_records
 from rebut.errors import InputError
-from rebut.evaluation.datasets.files import Record, Text, json_rows, locate
+from rebut.evaluation.datasets.files import Record, Text, json_rows, locate, refusal, validated
 from rebut.evaluation.rows import Label, Row
+
+
+def _tags(given: object) -> object:
+    return given.replace(",", " ").split() if isinstance(given, str) else given
 
 
 class Case(Record):
@@ -25,7 +31,7 @@ class Case(Record):
     why: str | None = None
     style: str | None = None
     kind: str | None = None
-    tags: tuple[str, ...] = ()
+    tags: Annotated[tuple[str, ...], BeforeValidator(_tags)] = ()
     question: str = ""
     facts: dict[str, Any] | None = None
     as_of: str | None = None
@@ -33,7 +39,7 @@ class Case(Record):
 
 def read(path: Path) -> Iterator[Row]:
     seen: set[str] = set()
-    for number, (place, row) in enumerate(json_rows(locate(path, "policies.jsonl"), Case), 1):
+    for number, (place, row) in enumerate(_cases(locate(path, "policies.jsonl")), 1):
         name = row.id or str(number)
         if name in seen:
             raise InputError(f"{place}: an earlier row has the id {name!r} too")
@@ -53,6 +59,19 @@ def read(path: Path) -> Iterator[Row]:
             row.facts,
             row.as_of,
         )
+
+
+def _cases(file: Path) -> Iterator[tuple[str, Case]]:
+    if file.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".parquet"):
+        yield from json_rows(file, Case)
+        return
+    for found in read_records(file, Columns()):
+        place = f"{file}, {found.place}"
+        if found.fault:
+            raise refusal(Case, place, found.fault)
+        cells = {"_".join(name.lower().split()): cell for name, cell in found.values.items()}
+        given = {name: cell for name, cell in cells.items() if cell not in (None, "")}
+        yield place, validated(Case, ({"case": ""} if "case" in cells else {}) | given, place)
 
 
 def record(row: Row) -> dict[str, object]:
