@@ -154,6 +154,14 @@ class Decision:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Attempt(Decision):
+    """One answer that an LLM gave to `ask`."""
+
+    answer: str
+    correction: str | None = None  #: the message that asks for a better one, if there is fault to find
+
+
+@dataclass(frozen=True, kw_only=True)
 class Report(Decision):
     """The result of a check."""
 
@@ -170,6 +178,8 @@ class Report(Decision):
     tokens: Tokens | None = None
     rules_from_model: bool = False  #: there was no source: the rules are an LLM's own knowledge
     contests: tuple[Contest, ...] = ()  #: oldest first
+    attempts: tuple[Attempt, ...] = ()  #: from `ask`: every answer, this one last
+    question: str | None = None  #: from `ask`: what to ask the person, if a fact is missing
     program: str
 
     def passes(self, *, allow: str | tuple[str, ...] | list[str] = ()) -> bool:

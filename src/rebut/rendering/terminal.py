@@ -46,7 +46,15 @@ class _View:
         if report.contests:
             last = report.contests[-1]
             yield from (self._notes([("Before", [self._headline(last)]), ("Changed", last.changes)]), "")
+        for number, attempt in enumerate(report.attempts, 1):
+            said: list[Text | str] = [self._marks(attempt.answer)]
+            said += [self._headline(attempt)] if number < len(report.attempts) else []
+            yield from (self._notes([(f"Answer {number}", said)]), "")
         yield self._headline(report)
+        if report.attempts and report.verdict is Verdict.DEFEATED and not report.contests:
+            yield Text("The LLM has used all its attempts, and its answer stays defeated.")
+        if report.question and not report.contests:
+            yield self._notes([("Question", [report.question])])
         for claim in report.claims:
             self._quoted.clear()
             yield from ("", *self._claim(claim))

@@ -17,7 +17,7 @@ from rebut.models.chat.client import Chat, Reply, Usage
 from rebut.policy.case import Fact
 from rebut.policy.computing import compare, compute
 from rebut.policy.formula_parser import parse_expression
-from rebut.policy.formulas import Aggregate, Value, parts
+from rebut.policy.formulas import Aggregate, Value, names, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Predicate
@@ -40,7 +40,8 @@ class Stated:
 def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
     formulas = parts(each for rule in policy.rules for each in (rule.head, *rule.body))
     totals = (each for each in formulas if isinstance(each, Aggregate))
-    itemised = {each.arguments[0] for each in totals if len(each.arguments) == 1}
+    # A total of fees works each fee out from that item's own numbers.
+    itemised = set(policy.reach(*names(each for each in totals if len(each.arguments) == 1)))
     return [
         line(
             name=term.name,
@@ -49,7 +50,7 @@ def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
             also=term.also,
             ruled_out_by=term.also_opposite,
             unit=term.unit,
-            each=term.name in itemised or None,
+            each=(term.name in itemised and not term.kind.is_yes_no) or None,
             derived=(term.kind is not Kind.OUTCOME and bool(policy.rules_for(term.name))) or None,
             decided=term.kind is Kind.OUTCOME or None,
         )
