@@ -4,7 +4,11 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from rebut.batch.job import check_many
+    from rebut.checking.asking import ask
     from rebut.checking.checker import Checker, check, compile
+    from rebut.checking.contesting import contest
+    from rebut.checking.correction import correction
     from rebut.checking.report import Report
     from rebut.errors import InputError, RebutError
     from rebut.policy.policy import Policy
@@ -16,8 +20,12 @@ _HOMES = {
     "Policy": "rebut.policy.policy",
     "RebutError": "rebut.errors",
     "Report": "rebut.checking.report",
+    "ask": "rebut.checking.asking",
     "check": "rebut.checking.checker",
+    "check_many": "rebut.batch.job",
     "compile": "rebut.checking.checker",
+    "contest": "rebut.checking.contesting",
+    "correction": "rebut.checking.correction",
 }
 
 __all__ = [
@@ -26,8 +34,12 @@ __all__ = [
     "Policy",
     "RebutError",
     "Report",
+    "ask",
     "check",
+    "check_many",
     "compile",
+    "contest",
+    "correction",
 ]
 
 

@@ -18,6 +18,7 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding):
         (TEXT.encode() + b"\xa3 and more", "terms.txt, line 3: unreadable characters"),
         (TEXT.encode("utf-16")[:-1], "unreadable characters"),
         (b"\x89PNG\r\n\x1a\n\0\0", "a binary file"),
+        (TEXT.encode("utf-16-le"), "UTF-16 with no byte-order mark"),
         (b"%PDF-1.7", "this is a PDF, not text"),
         (b"{\\rtf1 No refunds.}", "an RTF file"),
     ],

@@ -52,7 +52,7 @@ def compiled(documents: Sequence[Document], reader: Reader) -> Policy:
     """The reader's rules for the documents, from the disk cache if it has read them before."""
     if reader.revision is None:
         return reader.compile(documents)
-    key = json.dumps([reader.name, reader.revision, [(each.name, each.sha256) for each in documents]])
+    key = json.dumps([reader.name, reader.revision, [(d.name, d.sha256, *d.pages) for d in documents]])
     path = cache_dir() / "policies" / f"{hashlib.sha256(key.encode()).hexdigest()}.delp"
     try:
         return replace(Policy.load(path), layout=())

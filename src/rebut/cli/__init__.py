@@ -17,8 +17,12 @@ from rebut.cli.exits import failures_as_exit_codes
 #: so they import the rest of Rebut inside their bodies.
 COMMANDS: dict[str, str] = {
     "check": "rebut.cli.check:check",
+    "ask": "rebut.cli.ask:ask",
+    "contest": "rebut.cli.contest:contest",
     "compile": "rebut.cli.compile:compile",
     "query": "rebut.cli.query:query",
+    "policy": "rebut.cli.policy:app",
+    "batch": "rebut.cli.batch:batch",
     "eval": "rebut.cli.eval:evaluate",
 }
 

@@ -60,8 +60,8 @@ def encoding_of(path: Path, file: BinaryIO) -> str:
             raise InputError(f"{path}: this is {kind}, not text")
     if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"
-    if b"\0" in chunk[:1024]:
-        raise InputError(f"{path}: a binary file, not text (a NUL at byte {chunk.index(0)})")
+    if chunk[:100].count(0) > 10:
+        raise InputError(f"{path}: a binary file, or UTF-16 with no byte-order mark; save it as UTF-8")
     decoder, proven = codecs.getincrementaldecoder("utf-8")(), chunk.startswith(codecs.BOM_UTF8)
     try:
         while chunk:
