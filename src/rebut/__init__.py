@@ -7,7 +7,6 @@ if TYPE_CHECKING:
     from rebut.batch.job import check_many
     from rebut.checking.asking import ask
     from rebut.checking.checker import Checker, check, compile
-    from rebut.checking.contesting import contest
     from rebut.checking.correction import correction
     from rebut.checking.report import Report
     from rebut.errors import InputError, RebutError
@@ -24,7 +23,6 @@ _HOMES = {
     "check": "rebut.checking.checker",
     "check_many": "rebut.batch.job",
     "compile": "rebut.checking.checker",
-    "contest": "rebut.checking.contesting",
     "correction": "rebut.checking.correction",
 }
 
@@ -38,7 +36,6 @@ __all__ = [
     "check",
     "check_many",
     "compile",
-    "contest",
     "correction",
 ]
 

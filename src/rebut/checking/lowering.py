@@ -26,7 +26,7 @@ from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.computing import compare
 from rebut.policy.formulas import Assignment, AtLeast, Comparison, Condition, Literal, Not, Value
 from rebut.policy.quantity import Quantity, UnitError
-from rebut.policy.records import Closing, Kind, Predicate, Rule
+from rebut.policy.records import Closing, Kind, Predicate, Rule, rivals
 
 _HEDGE_WEIGHT = 0.5
 _NEVER = Atom("never holds")
@@ -233,11 +233,18 @@ class Lowering:
         presumed = self._presumer.away(standing, rule.body) if excepts else standing
         application = Application(rule, key, head, presumed, standing, value=value)
         if head and (body := self._body(rule, parts)):
-            strict = rule.strict and not body[1]
+            strict = rule.strict and not body[1] and not self._gives_way(rule)
             application.lowered = logic.Rule(
                 head, body[0], assumptions=body[1], strict=strict, label=key, weight=rule.weight
             )
         return application
+
+    def _gives_way(self, strict: Rule) -> bool:
+        """A reader's rule is strict only while none contradicts it, and an exception beats any route."""
+        return any(
+            rivals(other.head, strict.head) and (other.is_exception or self.policy.origin)
+            for other in self.policy.rules_for(strict.head.predicate)
+        )
 
     def _amount(self, head: Assignment, conditions: Standing) -> tuple[Standing, Value | None]:
         if conditions.truth is False and not isinstance(head.value, Quantity):

@@ -31,6 +31,7 @@ from rebut.policy.formulas import (
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Closing
+from rebut.policy.units import powers
 
 
 class Scope(Protocol):
@@ -116,10 +117,10 @@ class Measures:
                 if one != other and self.bounds[one].implies(self.bounds[other]):
                     yield logic.Rule(other, (one,), strict=True)
 
-    def item_scopes(self, formula: Formula) -> list[Scope]:
-        """A scope for each item that the formula is about, other than through a total."""
+    def item_scopes(self, formula: Formula) -> list[Scope] | None:
+        """A scope for each item that the formula is about, other than through a total; None if none."""
         if not self._counts:
-            return []
+            return None
         found = list(_outside_totals(formula))
         for name in found:
             for rule in () if name in self._counts else self._scope.policy.rules_for(name):
@@ -127,7 +128,7 @@ class Measures:
                 found += [each for each in dict.fromkeys(read) if each not in found]
         sizes = {self._counts[name] for name in found if name in self._counts}
         settled = all(map(self._scope.is_settled, names([formula])))
-        return [self._scope.for_item(item) for item in range(*sizes)] if len(sizes) == 1 and settled else []
+        return [self._scope.for_item(item) for item in range(*sizes)] if len(sizes) == 1 and settled else None
 
     def _named(self, name: str) -> Measured:
         found = self._scope.finding(name)
@@ -143,7 +144,7 @@ class Measures:
             return values or [Measured(found.standing)]
         scopes = whole.measures.item_scopes(expression)
         items = []
-        for scope in scopes or [whole]:
+        for scope in [whole] if scopes is None else scopes:
             item = scope.measures.measure(expression)
             if isinstance(expression, str) and (found := scope.finding(expression)).has_no_route:
                 closed = scope.policy.vocabulary[expression].closing is not Closing.OPEN
@@ -185,10 +186,18 @@ def _computed(
     if isinstance(values, Arithmetic) and values.operator == "/" and _is_zero(values.right):
         raise ProgramError(f"`{written(expression)}` divides by zero in this case: {written(filled)}")
     try:
-        value = compute(values)
+        value = _simplified(compute(values))
     except UnitError:
         value = None
     return Measured(_unclear(expression, standing)) if value is None else Measured(standing, filled, value)
+
+
+def _simplified(value: Value | None) -> Value | None:
+    """5% of £100 is £5, not 500 percent*GBP."""
+    if not isinstance(value, Quantity) or "*" not in value.unit:
+        return value
+    simple = (name for name, power in powers(value.unit) if power == 1 and value.fits(name))
+    return value.to(next(simple, value.unit))
 
 
 def _is_zero(expression: Expression) -> bool:

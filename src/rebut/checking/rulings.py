@@ -150,9 +150,8 @@ def _unknown_premises(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Itera
     wanted = [goal]
     for atom in wanted:
         rules = lowering.policy.rules_for(atom.predicate)
-        standing = lowering.judge(Literal(atom.predicate, atom.negated, atom.args))
-        if not rules and standing.truth is None:
-            yield standing
+        if not any(rule.body for rule in rules):
+            yield Standing.open(Reason.MISSING_FACT, Literal(atom.predicate, False, atom.args))
         for rule in rules:
             head = atom_of(rule.head) if isinstance(rule.head, Literal) else None
             if head is None or head.negated != atom.negated or len(head.args) != len(atom.args):
@@ -161,7 +160,7 @@ def _unknown_premises(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Itera
                 body = [
                     substitute(atom_of(each), bindings) for each in rule.body if isinstance(each, Literal)
                 ]
-                truths = {each: inquiry.truth(each) for each in body if not each.variables}
+                truths = {each: inquiry.truth(each) for each in body if "_" not in each.args}
                 if False not in truths.values():
                     wanted += [each for each, truth in truths.items() if not truth and each not in wanted]
 

@@ -103,6 +103,8 @@ def question(about: Literal, vocabulary: Vocabulary) -> str:
 def filled(name: str, words: str, vocabulary: Vocabulary) -> str:
     """A number's meaning, with `words` in its blank."""
     meaning = vocabulary[name].meaning if name in vocabulary else ""
+    if words.startswith("a date ") and f"on {BLANK}" in meaning:
+        meaning, words = meaning.replace(f"on {BLANK}", BLANK), words.removeprefix("a date ")
     text = meaning.replace(BLANK, words, 1) if BLANK in meaning else f"{name.replace('_', ' ')} is {words}."
     return text[:1].upper() + text[1:]
 
