@@ -14,7 +14,7 @@ from rebut.documents.document import Document, Quote
 from rebut.documents.outline import outline
 from rebut.readers.llm.prompting import line
 
-PART_SIZE = 6000  # characters; the reply is about eight times as long
+PART_SIZE = 3000  # characters; dense rules give a reply ten times as long, some 8,000 tokens
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import threading
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
@@ -11,7 +12,7 @@ from typing import Any
 from rebut.documents.conversation import Case, Conversation
 from rebut.documents.document import Document
 from rebut.errors import InputError
-from rebut.models.chat.client import Chat, Reply, concurrently
+from rebut.models.chat.client import Chat, Reply, Usage, concurrently
 from rebut.policy.formulas import names
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin, Predicate
@@ -38,6 +39,7 @@ class LlmReader:
             raise InputError(f"samples must be from 1 to {MAX_SAMPLES}, not {samples}")
         self.chat = Chat(model, url=url, cache=cache)
         self._samples = samples
+        self._unreported, self._lock = Usage(), threading.Lock()
         # A server does not say which weights it runs, so the revision is that of our side of the exchange.
         digest = hashlib.sha256(instructions(*_PROMPTS).encode()).hexdigest()
         self._origin = Origin(self.name, ((model, f"prompts-{digest[:12]}"),))
@@ -52,7 +54,7 @@ class LlmReader:
         return Tokens(**asdict(self.chat.spent))
 
     def compile(self, documents: Sequence[Document]) -> Policy:
-        return compile_documents(self.chat, documents, self._origin)
+        return self._noted(compile_documents(self.chat, documents, self._origin))
 
     def recall(self, case: Case | Conversation) -> Policy:
         """With no source: the model's knowledge of what the case asks about, as rules."""
@@ -61,14 +63,22 @@ class LlmReader:
             raise InputError(
                 "with no source, a case is needed: it tells the LLM what knowledge to write down"
             )
-        return recall_knowledge(self.chat, [turn_line(*each) for each in enumerate(turns, 1)], self._origin)
+        lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
+        return self._noted(recall_knowledge(self.chat, lines, self._origin))
 
     def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
         """Two calls for each sample: one for the facts and one for the claims."""
         replies = concurrently(partial(self._read_once, policy, case, answer), range(self._samples))
         reading = agreed([reply.value for reply in replies], policy)
-        tokens = sum((Tokens(**asdict(reply.usage)) for reply in replies), Tokens())
-        return replace(reading, models=self._origin.models, tokens=tokens)
+        with self._lock:
+            usage, self._unreported = sum((reply.usage for reply in replies), self._unreported), Usage()
+        return replace(reading, models=self._origin.models, tokens=Tokens(**asdict(usage)))
+
+    def _noted(self, reply: Reply[Policy]) -> Policy:
+        """The next reading carries the cost of the rules, so that reports add up to all that was spent."""
+        with self._lock:
+            self._unreported += reply.usage
+        return reply.value
 
     def _read_once(self, policy: Policy, case: Conversation, answer: str, sample: int) -> Reply[Reading]:
         terms = _inputs(policy, list(policy.vocabulary))

@@ -8,7 +8,7 @@ from functools import partial
 from itertools import accumulate
 
 from rebut.documents.document import Document
-from rebut.models.chat.client import Chat
+from rebut.models.chat.client import Chat, Reply, Usage
 from rebut.models.chat.replies import InvalidReply
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin
@@ -22,17 +22,19 @@ KNOWLEDGE = "the model's own knowledge"
 _BUDGET = 16_000  # characters for each of: earlier outcomes, other terms, rules, and waiting sentences
 
 
-def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Policy:
+def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Reply[Policy]:
     """Each part needs the vocabulary of those before it, so they are read in turn."""
     sentences = numbered(documents)
     book = Rulebook({sentence.number: sentence.quote for sentence in sentences})
+    usage = Usage()
     for part in in_parts(sentences):
         stems = {number for sentence in part for number in sentence.above}
         due = [each.number for each in part if not each.is_title and each.number not in stems]
         accept = partial(book.extended, shown=range(1, part[-1].number + 1), due=due)
         shown = _material(book, part, sentences)
-        book = chat.fill(instructions("compile", "notation"), shown, SourceForm, accept).value
-    return book.policy(documents, origin)
+        reply = chat.fill(instructions("compile", "notation"), shown, SourceForm, accept)
+        book, usage = reply.value, usage + reply.usage
+    return Reply(book.policy(documents, origin), usage)
 
 
 def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numbered]) -> str:
@@ -71,7 +73,7 @@ def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numb
     )
 
 
-def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Policy:
+def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Reply[Policy]:
     """The model's statements stand in for a source, and its rules quote them. `case` is prompt lines."""
 
     def accept(form: KnowledgeForm) -> Policy:
@@ -89,4 +91,4 @@ def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Policy:
 
     return chat.fill(
         instructions("recall", "notation"), material({"Case": case}), KnowledgeForm, accept
-    ).value
+    )
