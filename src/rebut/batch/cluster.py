@@ -5,9 +5,9 @@ from __future__ import annotations
 import logging
 import uuid
 from collections.abc import Callable, Iterator
-from concurrent.futures import Executor
-from contextlib import ExitStack, contextmanager, suppress
-from functools import partial
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
 from typing import Any
 
 from distributed import Client, LocalCluster, WorkerPlugin, get_worker
@@ -19,7 +19,7 @@ from rebut.models.runtime import thread_count
 
 CONNECT_SECONDS = 10
 WORKER_SECONDS = 120
-_AHEAD = 8  # rows in hand for each thread, so that one slow row leaves none idle
+_AHEAD = 4  # rows in hand for each one being checked, so that one slow row leaves none idle
 
 _log = logging.getLogger(__name__)
 
@@ -45,6 +45,27 @@ def _check(name: str, row: Row) -> dict[str, Any]:
     return report
 
 
+class _Relay(ThreadPoolExecutor):
+    """Each thread waits for one row on the cluster. Dask's own executor hangs if the scheduler dies."""
+
+    def __init__(self, client: Any, name: str, threads: int) -> None:
+        super().__init__(threads)
+        self._client, self._name = client, name
+
+    def submit(self, *arguments: Any, **options: Any) -> Future[Any]:
+        self._require_connection()
+        return super().submit(*arguments, **options)
+
+    def check(self, row: Row) -> object:
+        self._require_connection()
+        # Only what the check needs leaves this process: the user's other columns stay here.
+        return self._client.submit(_check, self._name, replace(row, values={}), pure=False).result()
+
+    def _require_connection(self) -> None:
+        if self._client.status != "running":
+            raise RebutError("the connection to the cluster was lost; the same command resumes")
+
+
 @contextmanager
 def on_dask(
     checker: RowChecker, workers: int | None, scheduler: str | None
@@ -58,11 +79,13 @@ def on_dask(
             client.register_plugin(_Resident(checker), name=name)
         except ImportError as error:
             raise RebutError(f"install the same Rebut on the scheduler and all workers: {error}") from None
+        at_once = max(2 * sum(client.nthreads().values()), 16)
+        relay = _Relay(client, name, at_once)
         try:
-            threads = sum(client.nthreads().values())
-            yield partial(_check, name), client.get_executor(pure=False), max(_AHEAD * threads, 64)
+            yield relay.check, relay, _AHEAD * at_once
         finally:
-            with suppress(Exception):  # the scheduler may be what failed
+            relay.shutdown(wait=False, cancel_futures=True)
+            if client.status == "running":
                 client.unregister_worker_plugin(name)
 
 
