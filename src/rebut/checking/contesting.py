@@ -65,6 +65,7 @@ def contest(
         report,
         **vars(decide(draft.program, flips=True)),
         program=draft.program.to_text(),
+        question=None if draft.changes else report.question,
         contests=(*report.contests, before) if draft.changes else report.contests,
     )
 

@@ -117,7 +117,10 @@ class _Teller:
 
     def _is_argued(self, name: str) -> bool:
         found = self._lowering.finding(name)
-        return bool(found.applications and not found.fact and not limit_rule(self._lowering.policy, name))
+        excluded = found.standing.truth is False  # by another outcome, if it has no rule of its own
+        return bool(found.applications or excluded) and not (
+            found.fact or limit_rule(self._lowering.policy, name)
+        )
 
     def _is_worth_showing(self, waiting: Application, about: Literal | Comparison, ruling: Ruling) -> bool:
         if waiting.standing.truth:

@@ -131,7 +131,21 @@ def _instead(claim: Claim, ruling: Ruling) -> str | None:
     if behind and behind.rule.head.predicate != about.predicate:
         head = next((rule.head for rule in winner.rules if rule.label == behind.key), None)
         return str(head) if head and head.args else conclusion(behind, lowering)
-    return _replacement(about, ruling) or wording.sentence(~about, vocabulary)
+    return (
+        _replacement(about, ruling) or _alternative(about, lowering) or wording.sentence(~about, vocabulary)
+    )
+
+
+def _alternative(defeated: Literal, lowering: Lowering) -> str | None:
+    """A warranted outcome that excludes this one, whichever argument defeated it: the other diagnosis."""
+    policy = lowering.policy
+    pairs = [{each.stronger, each.weaker} for each in policy.priorities if not defeated.negated]
+    for name in (
+        name for pair in pairs if defeated.predicate in pair for name in pair - {defeated.predicate}
+    ):
+        if name in policy.vocabulary and lowering.finding(name).standing.truth:
+            return wording.sentence(Literal(name), policy.vocabulary)
+    return None
 
 
 def _replacement(defeated: Literal, ruling: Ruling) -> str | None:

@@ -78,7 +78,12 @@ def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:
         return text
     if text is not None:
         raise InputError(f"give --{name} or --{name}-file, not both")
-    return sys.stdin.read() if str(path) == "-" else read_text(path)
+    if str(path) != "-":
+        return read_text(path)
+    try:
+        return sys.stdin.buffer.read().decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"--{name}-file: stdin is not UTF-8 text (byte {error.start})") from None
 
 
 def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]:

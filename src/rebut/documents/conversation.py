@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from enum import StrEnum
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 from rebut.documents.document import Quote
@@ -29,7 +30,7 @@ _ROLES = {
 }
 _NAMES = {
     Speaker.USER: "user|customer|client|patient|caller|guest|passenger|member|employee|visitor|human|me",
-    Speaker.ASSISTANT: "assistant|agent|bot|chatbot|ai|support|operator|advisor|adviser|rep|representative",
+    Speaker.ASSISTANT: "assistant|agent|bot|chatbot|ai|support|operator|advis[oe]r|rep|representative",
     Speaker.TOOL: "tool|function",
     Speaker.SYSTEM: "system",
 }
@@ -115,16 +116,29 @@ def _part(part: object, place: str) -> str:
 
 
 def _role_of(name: str) -> Speaker | None:
-    words = re.findall(r"\w+", name.lower())
-    # "Customer support" is the assistant, so its names are tried first.
-    order = (Speaker.ASSISTANT, Speaker.TOOL, Speaker.SYSTEM, Speaker.USER)
-    return next((each for each in order if any(re.fullmatch(_NAMES[each], word) for word in words)), None)
+    """The role in "Agent", "Agent Sam", "Sam (agent)" or "Customer support", but not in "Travel agent"."""
+    aside = re.search(r"\((\w+)\)", name)
+    words = [aside[1]] if aside else name.split()
+    roles = [
+        next((role for role, names in _NAMES.items() if re.fullmatch(names, word, re.I)), None)
+        for word in words
+    ]
+    if re.fullmatch(r"customer (service|care)( \w+)?|virtual \w+", name, re.I):
+        return Speaker.ASSISTANT
+    if None in roles and any(word.islower() for word in words):
+        return None
+    return Speaker.ASSISTANT if Speaker.ASSISTANT in roles else next(filter(None, roles), None)
 
 
 def _transcript(text: str) -> list[tuple[Speaker, str, str, int]]:
     """The turns of a pasted chat, or none if it is not one. A form's "Weight: 20 kg" stays in its turn."""
     labels = list(_LABEL.finditer(text))
     roles = {label["name"]: _role_of(label["name"]) for label in labels}
+    if Speaker.USER in roles.values() and Speaker.ASSISTANT not in roles.values():
+        for label, following in pairwise(labels):
+            asks = text[label.end() : following.start()].rstrip().endswith("?")
+            if asks and roles[label["name"]] is None and roles[following["name"]] is Speaker.USER:
+                roles[label["name"]] = Speaker.ASSISTANT
     if Speaker.ASSISTANT not in roles.values():
         return []
     if Speaker.USER not in roles.values():

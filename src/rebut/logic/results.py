@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
-from functools import cached_property
 
 from rebut.logic import dung
 from rebut.logic.arguments import Argument
@@ -17,8 +16,12 @@ from rebut.logic.syntax import Literal
 BASE_SCORE = 0.5
 SEMANTICS = ("delp", "grounded", "preferred")
 
+_Graph = tuple[list[Argument], list[tuple[Argument, Argument]]]
+
 
 class Answer(StrEnum):
+    """Whether a literal is warranted; `unknown` if the program never mentions its predicate."""
+
     YES = "yes"
     NO = "no"
     UNDECIDED = "undecided"
@@ -70,23 +73,26 @@ class Result:
         self.bindings = bindings
         self._framework = framework
         self._otherwise = Answer.UNDECIDED if known else Answer.UNKNOWN
+        # Not `cached_property`: before Python 3.12 its one lock makes every thread wait for a slow query.
+        self._trees: dict[Literal, tuple[DialecticalTree, ...]] = {}
+        self._graph: _Graph | None = None
+        self._grounded: Grounded | None = None
+        self._preferred: Preferred | None = None
         if semantics == "delp":
             holds = _stands(self.trees)
             self.answer = self._answer(holds, not holds and _stands(self.counter_trees))
         else:
             self.answer = (self.grounded() if semantics == "grounded" else self.preferred()).answer
 
-    @cached_property
+    @property
     def trees(self) -> tuple[DialecticalTree, ...]:
         """The literal's trees, up to the first that is undefeated, which is put first."""
-        with self._framework.budget:
-            return warrant(self._framework, self.literal)
+        return self._warrant(self.literal)
 
-    @cached_property
+    @property
     def counter_trees(self) -> tuple[DialecticalTree, ...]:
         """The complement's trees, likewise."""
-        with self._framework.budget:
-            return warrant(self._framework, ~self.literal)
+        return self._warrant(~self.literal)
 
     def defeaters(self, argument: Argument) -> tuple[Defeater, ...]:
         """All that defeat one of this result's arguments, whether they stand or not."""
@@ -95,15 +101,17 @@ class Result:
 
     def grounded(self) -> Grounded:
         """The literal under grounded semantics, where every defeat, proper or blocking, is an attack."""
+        self._grounded = self._grounded or self._find_grounded()
         return self._grounded
 
     def preferred(self) -> Preferred:
         """The literal under preferred semantics. The extensions hold only the arguments that bear on it."""
+        self._preferred = self._preferred or self._find_preferred()
         return self._preferred
 
     def strength(self) -> Strength:
         """DF-QuAD from 0.5, over each concluding rule's heaviest argument that grounded semantics leaves."""
-        standing = (*self._grounded.accepted, *self._grounded.undecided)
+        standing = (*self.grounded().accepted, *self.grounded().undecided)
         supporters = _heaviest(each for each in standing if each.conclusion == self.literal)
         attackers = _heaviest(each for each in standing if each.conclusion != self.literal)
         value = combine(BASE_SCORE, (each.weight for each in attackers), (each.weight for each in supporters))
@@ -115,8 +123,13 @@ class Result:
     def _answer(self, holds: bool, fails: bool) -> Answer:
         return Answer.YES if holds else Answer.NO if fails else self._otherwise
 
-    @cached_property
-    def _graph(self) -> tuple[list[Argument], list[tuple[Argument, Argument]]]:
+    def _warrant(self, literal: Literal) -> tuple[DialecticalTree, ...]:
+        if literal not in self._trees:
+            with self._framework.budget:
+                self._trees[literal] = warrant(self._framework, literal)
+        return self._trees[literal]
+
+    def _find_graph(self) -> _Graph:
         """The arguments for the literal and its complement, their defeaters, and so on.
 
         Under grounded and preferred semantics, an argument's status depends on nothing else.
@@ -138,9 +151,8 @@ class Result:
                         arguments.append(attacker)
         return arguments, attacks
 
-    @cached_property
-    def _grounded(self) -> Grounded:
-        arguments, attacks = self._graph
+    def _find_grounded(self) -> Grounded:
+        arguments, attacks = self._graph = self._graph or self._find_graph()
         extension = dung.grounded(arguments, attacks)
         beaten = {target for attacker, target in attacks if attacker in extension}
         asked = [each for each in arguments if each.conclusion in (self.literal, ~self.literal)]
@@ -154,9 +166,8 @@ class Result:
             extension,
         )
 
-    @cached_property
-    def _preferred(self) -> Preferred:
-        arguments, attacks = self._graph
+    def _find_preferred(self) -> Preferred:
+        arguments, attacks = self._graph = self._graph or self._find_graph()
         budget = self._framework.budget
         with budget:
             extensions = dung.preferred(arguments, attacks, budget=budget)

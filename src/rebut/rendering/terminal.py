@@ -25,16 +25,18 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 def show(report: Report, console: Console | None = None) -> None:
     """Print a report, by default to stdout."""
-    console = console or Console(highlight=False)
-    for part in _View(console.options.ascii_only).report(report):
-        console.print(part)
+    console = console or Console()
+    with console.capture() as page:
+        for part in _View(console.options.ascii_only).report(report):
+            console.print(part)
+    console.file.write(re.sub(r" +\n", "\n", page.get()))
 
 
 def as_text(report: Report, *, width: int = 100) -> str:
     """What `show` prints, without colour."""
     page = io.StringIO()
-    show(report, Console(file=page, width=width, color_system=None, highlight=False))
-    return "".join(f"{line.rstrip()}\n" for line in page.getvalue().splitlines())
+    show(report, Console(file=page, width=width, color_system=None))
+    return page.getvalue()
 
 
 class _View:

@@ -1,0 +1,79 @@
+import pytest
+
+from rebut.documents.conversation import Conversation
+from rebut.errors import InputError
+
+
+def said(case):
+    return [(turn.speaker, turn.text) for turn in Conversation.of(case).turns]
+
+
+def test_plain_text_is_one_user_turn():
+    assert said("Patient: 54, male.\nWeight: 80 kg") == [("user", "Patient: 54, male.\nWeight: 80 kg")]
+    assert said(" ") == said([]) == []
+
+
+def test_only_users_and_tools_give_evidence():
+    conversation = Conversation.of(
+        [
+            {"role": "developer", "content": "Be kind."},
+            {"role": "user", "content": [{"type": "text", "text": "Can I borrow one?"}]},
+            {"role": "assistant", "content": None, "tool_calls": [{"id": "1"}]},
+            {"role": "tool", "content": '{"fine": 0}'},
+            {"role": "assistant", "content": "Are you a member?"},
+            {"role": "user", "content": "Yes."},
+        ]
+    )
+    assert conversation.text == 'Can I borrow one?\n{"fine": 0}\nYes.'
+    last = conversation.evidence[-1]
+    assert (last.asked, last.quote().source, last.quote().span) == ("Are you a member?", "message 6", (0, 4))
+
+
+@pytest.mark.parametrize(
+    ("user", "bot"),
+    [
+        ("Customer:", "Agent:"),
+        ("**User:**", "**Assistant:**"),
+        ("[10:02] Maria:", "[10:03] Customer support:"),
+        ("Maria Lopez (10:02 AM):", "Bot (10:03 AM):"),
+        ("Maria:", "Sam (agent):"),
+        ("Customer:", "Sam:"),
+    ],
+)
+def test_a_pasted_transcript_is_read_as_turns(user, bot):
+    text = f"{user} It is a bag.\r\nWeight: 48 lb\r\n{bot} Is it checked?\r\n{user} Yes."
+    assert said(text) == [
+        ("user", "It is a bag.\r\nWeight: 48 lb"),
+        ("assistant", "Is it checked?"),
+        ("user", "Yes."),
+    ]
+    for turn in Conversation.of(text).turns:
+        assert text[slice(*turn.quote(1).span)] == turn.text[1:]
+
+
+def test_a_forms_heading_is_not_the_bot():
+    form = "Support needed: a wheelchair\nTravel agent: none\nAge: 81"
+    assert said(form) == [("user", form)]
+
+
+def test_one_more_turn_leaves_the_earlier_ones_equal():
+    messages = [{"role": ("user", "assistant")[n % 2], "content": f"turn {n}"} for n in range(201)]
+    assert Conversation.of(messages).turns[:200] == Conversation.of(messages[:200]).turns
+
+
+@pytest.mark.parametrize(
+    ("case", "message"),
+    [
+        (
+            [{"role": "user", "content": "Hi"}, {"role": "robot"}],
+            "message 2 of the case has the unknown role 'robot'",
+        ),
+        (["Hi"], "message 1 of the case must have a role and content"),
+        ([{"role": "user", "content": 3}], "message 1 of the case has no text"),
+        ([{"role": "user", "content": [{"type": "image_url"}]}], "a part of type 'image_url'"),
+        ({"role": "user"}, "text or a list of chat messages, not dict"),
+    ],
+)
+def test_a_bad_message_is_named(case, message):
+    with pytest.raises(InputError, match=message):
+        Conversation.of(case)
