@@ -129,7 +129,9 @@ def test_the_correction_serves_a_loop_of_ones_own(server):
     assert (wrong.tokens.calls, right.tokens.calls, len(server.requests)) == (3, 1, 4)
 
 
-def test_with_no_source_the_rules_are_the_models_own(server):
+@pytest.mark.parametrize("denials", [[], [rule("r0", 2, "~gout", "symmetric", relations=["exception"])]])
+def test_with_no_source_the_rules_are_the_models_own(server, monkeypatch, denials):
+    monkeypatch.setitem(KNOWLEDGE, "rules", [*denials, *KNOWLEDGE["rules"]])
     server.script(answers(GOUT, IMMUNE))
     case = "High uric acid, symmetric swelling and fever."
     report = rebut.check(case=case, answer=GOUT, llm="m")
