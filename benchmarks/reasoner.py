@@ -80,7 +80,8 @@ def race(*jobs: Callable[[], object]) -> list[float]:
 
 
 def answer(case: Case) -> None:
-    found = Program.parse(case.program).query(case.query).answer
+    # Tracing memory is slow enough to reach the usual deadline.
+    found = Program.parse(case.program).query(case.query, seconds=600).answer
     if found != case.expected.lower():
         raise SystemExit(f"{case.name}: expected {case.expected}, found {found}")
 

@@ -143,6 +143,7 @@ def test_policy_file_in_each_format(query):
         ("p.\nq -< p", ["q"], "rules.delp, line 2, column 7: expected a comma or a full stop"),
         ("p(X) -< q.", ["q"], "rules.delp, line 1, column 1: unsafe variable X"),
         ("p.\n~p.", ["p"], "rules.delp, line 2, column 1: the facts and strict rules contradict"),
+        ("% soon", ["p"], "rules.delp: the file has no rules and no facts"),
         (b"\x00\x01\x02", ["p"], "rules.delp: a binary file"),
         ("p.", ["p("], "error: the query, column 3: expected a constant"),
         ("p.", ["p", "--fact", "P"], "error: --fact, column 1: expected a predicate"),

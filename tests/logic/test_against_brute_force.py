@@ -46,11 +46,24 @@ def random_rules(draw):
     return rules
 
 
+def layered_rules(draw):
+    """Several routes through shared, disputed premises, which is where pruning happens."""
+    rules = [Rule(Literal(name), strict=True) for name in "fgh"]
+    for number, name in enumerate([*"pqr", *draw.choices("ppqqr", k=6)]):
+        head = Literal(name, (), number > 2 and draw.random() < 0.45)
+        lower = [Literal(each) for each in "pqr"[: "pqr".index(name)]]
+        body = draw.sample([rule.head for rule in rules[:3]], draw.randint(0, 2))
+        body += lower[-1:] if draw.random() < (0.2 if head.negated else 0.9) else []
+        rules.append(Rule(head, tuple(body), strict=bool(body) and draw.random() < 0.1, label=f"r{number}"))
+    draw.shuffle(rules)
+    return rules
+
+
 def random_program(seed):
     """A program that is small enough for brute force, and its brute-force reading."""
     draw = random.Random(seed)
     while True:
-        rules = random_rules(draw)
+        rules = layered_rules(draw) if seed % 3 == 0 else random_rules(draw)
         labels, density = [rule.label for rule in rules if not rule.strict], draw.choice([0, 0.15, 0.5])
         pairs = [pair for pair in combinations(labels, 2) if draw.random() < density]
         criterion = draw.choice(["specificity", "specificity", "priority", "weight", "none"])

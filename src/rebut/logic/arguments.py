@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from typing import Generic, TypeVar
 
@@ -133,40 +133,29 @@ class ArgumentBuilder:
             for spare in argument.defeasible
         )
 
-    def _options(self, goal: Literal, allowed: Callable[[Step], bool]) -> dict[Literal, list[Step]]:
+    def _options(self, goal: Literal, allowed: Callable[[Step], bool]) -> dict[Literal, Sequence[Step]]:
         """The usable steps for each literal under the goal. A literal's first step never loops."""
         grounder, certain = self._grounder, self._grounder.certain
-        ready: list[Step] = []
-        lacking: dict[Step, int] = {}
-        watchers: dict[Literal, list[Step]] = {goal: []}
-        queue = [goal]
+        options: dict[Literal, Sequence[Step]] = {goal: ()}
+        queue, all_usable = [goal], True
         for literal in queue:
-            steps = () if grounder.is_certain(~literal) else grounder.steps_for(literal)
+            steps = grounder.steps_for(literal)
             grounder.budget.spend(1 + len(steps))
-            for step in steps:
-                if not allowed(step) or (
-                    step.assumptions and any(map(grounder.is_certain, step.assumptions))
-                ):
-                    continue
-                missing = [condition for condition in step.body if condition not in certain]
-                lacking[step] = len(missing)
-                if not missing:
-                    ready.append(step)
-                for condition in missing:
-                    if condition not in watchers:
-                        watchers[condition] = []
+            usable = [
+                step
+                for step in (() if grounder.is_certain(~literal) else steps)
+                if allowed(step)
+                and not (step.assumptions and any(map(grounder.is_certain, step.assumptions)))
+            ]
+            all_usable &= len(usable) == len(steps)
+            options[literal] = steps if all_usable else usable
+            for step in usable:
+                for condition in step.body:
+                    if condition not in options and condition not in certain:
+                        options[condition] = ()
                         queue.append(condition)
-                    watchers[condition].append(step)
-        options: dict[Literal, list[Step]] = {}
-        for step in ready:
-            if step.head not in options:
-                options[step.head] = []
-                for watcher in watchers[step.head]:
-                    lacking[watcher] -= 1
-                    if not lacking[watcher]:
-                        ready.append(watcher)
-            options[step.head].append(step)
-        return options
+        # The grounder records a step only after its conditions, so its own order already has no loop.
+        return options if all_usable else _founded(options, certain)
 
     def _derivations(self, goal: Literal, allowed: Callable[[Step], bool]) -> Iterator[list[Step]]:
         """Every loop-free way to choose one step for each literal needed, by backtracking."""
@@ -178,7 +167,7 @@ class ArgumentBuilder:
         if goal not in options:
             return
         if len(options[goal]) > 1:
-            options[goal].sort(key=self._promise, reverse=True)
+            options[goal] = sorted(options[goal], key=self._promise, reverse=True)
         begun: dict[Literal, None] = {}
         finished: dict[Literal, Step] = {}
         choices: list[tuple[_Agenda, int, int, int]] = [((goal, None), 0, 0, 0)]
@@ -206,3 +195,26 @@ class ArgumentBuilder:
             self._grounder.budget.spend(4 + len(begun))
             if agenda is None:
                 yield list(finished.values())
+
+
+def _founded(
+    options: Mapping[Literal, Sequence[Step]], certain: Container[Literal]
+) -> dict[Literal, Sequence[Step]]:
+    """The steps whose conditions these same steps can derive, each literal's shallowest first."""
+    lacking: dict[Step, int] = {}
+    watchers: dict[Literal, list[Step]] = {}
+    for steps in options.values():
+        for step in steps:
+            missing = [condition for condition in step.body if condition not in certain]
+            lacking[step] = len(missing)
+            for condition in missing:
+                watchers.setdefault(condition, []).append(step)
+    ready = [step for step, count in lacking.items() if not count]
+    founded: dict[Literal, list[Step]] = {}
+    for step in ready:
+        founded.setdefault(step.head, []).append(step)
+        for watcher in watchers.pop(step.head, ()):
+            lacking[watcher] -= 1
+            if not lacking[watcher]:
+                ready.append(watcher)
+    return dict(founded)

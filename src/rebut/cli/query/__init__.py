@@ -52,7 +52,8 @@ def query(
         raise InputError(f"give --json or --format {output}, not both")
     budget = {name: given for name, given in (("steps", steps), ("seconds", seconds)) if given is not None}
     try:
-        rules = _read(file)
+        if not (rules := _read(file)):
+            raise InputError(f"{file}: the file has no rules and no facts")
         if not isinstance(rules, list):
             from rebut.cli.query.policy import ask_policy
 
