@@ -13,6 +13,7 @@ import argparse
 import os
 import platform
 import re
+import signal
 import sys
 from collections.abc import Iterator
 from contextlib import closing
@@ -41,6 +42,7 @@ HERE = Path(__file__).resolve().parent
 PAGE = HERE.parent / "docs" / "evaluation.md"
 MARKS = "<!-- benchmarks/tables.py -->", "<!-- end -->"
 OUT_OF_TIME = "out of time"
+GRACE = 30  # seconds past its deadline, after which a row that was begun is given up
 SCORES = ("accuracy", "balanced_accuracy", "false_confirm_rate", "true_confirm_rate")
 
 
@@ -59,9 +61,9 @@ def held_out(limit: int, sources: int | None = None, *only: str) -> Selection:
 # Sets with long rows come early: when one overruns its share, the later ones make up for it.
 SAMPLES = (
     Sample("policies", "", 30, Selection(limit=200)),
-    Sample("sara", "sara", 5, held_out(24, 2)),
+    Sample("sara", "sara", 5, held_out(26, 1)),
     Sample("boardgameqa", "bbeh_boardgame_qa", 4, held_out(10)),
-    Sample("ragtruth", "ragtruth", 18, held_out(120, 20)),
+    Sample("ragtruth", "ragtruth", 18, held_out(72, 12)),
     Sample("or_sharc", "or_sharc", 14, held_out(150, None, "scenario_only")),
     Sample("nli4ct", "nli4ct", 5, held_out(40)),
     Sample("conditionalqa", "conditionalqa", 6, held_out(60)),
@@ -91,7 +93,22 @@ class Until:
         if monotonic() >= self._deadline and row.id not in self._begun:
             raise RebutError(OUT_OF_TIME)
         self._begun.add(row.id)
-        return self._system.predict(row)
+        signal.signal(signal.SIGALRM, _overrun)
+        signal.setitimer(signal.ITIMER_REAL, max(0.01, self._deadline + GRACE - monotonic()))
+        try:
+            return self._system.predict(row)
+        except Overrun:
+            raise RebutError(OUT_OF_TIME) from None
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+class Overrun(BaseException):
+    """Not an Exception, so that nothing on the way takes it for a fault of its own."""
+
+
+def _overrun(*_: object) -> None:
+    raise Overrun
 
 
 def measure(sample: Sample, path: Path, shown_path: str, deadline: float) -> Measured:

@@ -1,10 +1,14 @@
 import shlex
 import sys
+import time
+from types import SimpleNamespace
 
+import pytest
 from typer.testing import CliRunner
 
 from benchmarks import tables
 from rebut.cli import application
+from rebut.errors import RebutError
 
 
 def test_the_printed_command_gives_the_rows_that_time_allowed(
@@ -31,3 +35,10 @@ def test_the_printed_command_gives_the_rows_that_time_allowed(
     command = shlex.split(printed[printed.index("`rebut eval") :].split("`")[1])
     assert "9 rows scored" in CliRunner().invoke(application(), command[1:]).stdout
     assert len(reader.cases) == 9
+
+
+def test_a_row_that_overruns_is_given_up(monkeypatch):
+    monkeypatch.setattr(tables, "GRACE", 0)
+    slow = SimpleNamespace(name="slow", versions={}, predict=lambda _: time.sleep(60))
+    with pytest.raises(RebutError, match="out of time"):
+        tables.Until(slow, time.monotonic(), begun={"1"}).predict(SimpleNamespace(id="1"))
