@@ -9,6 +9,7 @@ import pytest
 
 from rebut.errors import ProgramError
 from rebut.logic import Literal, Priority, Program, Rule, dialectics, dung
+from rebut.logic.budget import Budget
 from tests.logic import brute_force
 from tests.logic.brute_force import BruteForce
 
@@ -158,6 +159,22 @@ def test_pruning_doomed_premises_changes_no_answer(seeds, monkeypatch):
     monkeypatch.setattr(dialectics, "LOSSES_BEFORE_PRUNING", 0)
     for seed in seeds:
         compare(seed)
+
+
+def test_every_argument_on_a_doomed_premise_loses():
+    found = Counter()
+    for seed in range(300):
+        program, oracle = random_program(seed)
+        framework = program._framework(oracle.criterion, Budget())
+        built = [
+            each for literal in sorted(oracle.derivable) for each in framework.builder.arguments(literal)
+        ]
+        for step in dict.fromkeys(step for argument in built for step in argument.defeasible):
+            doomed = dialectics._is_doomed(framework, step, set())
+            found[doomed] += 1
+            users = (plain(each) for each in built if step in each.defeasible)
+            assert not (doomed and any(oracle.undefeated([each]) for each in users)), seed
+    assert min(found[True], found[False]) > 100
 
 
 def test_extensions_agree_with_the_definitions():

@@ -35,6 +35,12 @@ def test_every_order_of_the_policy_family():
     assert [program.query(literal).answer for literal, _ in case.more] == [a.lower() for _, a in case.more]
 
 
+def test_a_sound_route_is_found_behind_countless_doomed_ones():
+    text = FAMILIES["blocked_diamond"](40).program + "z0." + repeat("z{next} -< z{i}.", 100) + "d40 -< z100."
+    result = Program.parse(text).query("d40")
+    assert result.answer == "yes" and len(result.trees) > 1
+
+
 def test_order_of_rules_does_not_matter():
     lines = ["p0.", *repeat("p{next} -< p{i}.", 11).splitlines(), "~goal -< p11."]
     for seed in range(20):

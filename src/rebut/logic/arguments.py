@@ -117,6 +117,8 @@ class ArgumentBuilder:
     def _minimal(self, argument: Argument) -> bool:
         # A derivation has one step for each literal, so only another strict step can make a rule spare.
         grounder = self._grounder
+        if not grounder.base.has_strict_rules:
+            return True
         concluded = {step.head: step for step in argument.steps}
         if not any(
             concluded.get(other.head, other) is not other

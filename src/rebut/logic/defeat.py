@@ -76,6 +76,8 @@ class Framework:
         grounder, known = self.grounder, self._suspected
         if literal in known:
             return known[literal]
+        if not grounder.strict_uses(literal) and not grounder.derivable(~literal):
+            return ()
         queue, reached = [literal], {literal}
         sides: list[Literal] = []
         for each in queue:

@@ -73,6 +73,8 @@ def warrant(framework: Framework, literal: Literal) -> tuple[DialecticalTree, ..
 
 def mark(framework: Framework, root: Argument, *, lenient: bool = False) -> DialecticalTree:
     """Mark the root's tree depth first. `lenient` counts every defeater of the root as proper."""
+    if next(iter(framework.defeaters(root)), None) is None:
+        return DialecticalTree(root, True, None, None, ())
     line = Line(framework.grounder)
     line.push(root)
     moves = [_Move(root, None, None, iter(framework.defeaters(root)), [])]

@@ -104,7 +104,7 @@ class Grounder:
 
     def strict_uses(self, literal: Literal) -> Sequence[Step]:
         """The strict steps that have the literal as a condition."""
-        if literal not in self._followed:
+        if self.base.has_strict_rules and literal not in self._followed:
             self._followed.add(literal)
             for head in self.base.strict_by_ground_condition.get(literal, ()):
                 self.solve(head)

@@ -26,6 +26,7 @@ class RuleBase:
         self.facts_of: dict[Signature, list[Literal]] = {}
         self.rules_of: dict[Signature, list[int]] = {}
         self.with_variables: set[int] = set()
+        self.has_strict_rules = False
         self.vocabulary: set[tuple[str, int]] = set()
         self._by_ground_head: dict[Literal, list[int]] = {}
         self._by_open_head: dict[Signature, list[int]] = {}
@@ -93,6 +94,7 @@ class RuleBase:
         elif head.args:
             self._by_ground_head.setdefault(head, []).append(number)
         if rule.strict:
+            self.has_strict_rules = True
             self._index_conditions(rule)
 
     def _index_conditions(self, rule: Rule) -> None:
