@@ -19,7 +19,8 @@ from rebut.checking.rulings import Ruling, rule_on
 from rebut.checking.thresholds import Thresholds
 from rebut.errors import InputError
 from rebut.policy.case import CaseProgram, Claim, Fact
-from rebut.policy.formulas import Literal, Value, names
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Value, names
+from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 
 MAX_FLIPS = 5
@@ -37,6 +38,7 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
     if claim.literal is None or claim.unclear or ruling.unread:
         return ()
     wanted = Verdict.DEFEATED if ruling.verdict is Verdict.CONFIRMED else Verdict.CONFIRMED
+    helpful = _helpful(claim.literal, wanted is Verdict.CONFIRMED, program.policy)
     level: list[tuple[tuple[_Change, ...], Ruling]] = [((), ruling)]
     seen: set[frozenset[_Change]] = set()
     found: dict[frozenset[str], Flip] = {}
@@ -48,6 +50,8 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
                 touched = frozenset(each.name for each in trial)
                 if frozenset(trial) in seen or touched in found:
                     continue
+                if isinstance(change.value, bool) and (change.name, change.value) not in helpful:
+                    continue
                 if len(found) == MAX_FLIPS or len(seen) == MAX_RULINGS:
                     break
                 seen.add(frozenset(trial))
@@ -57,6 +61,39 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
                     following.append((trial, after))
         level = following if len(seen) < MAX_RULINGS else []
     return tuple(found.values())
+
+
+def _helpful(claimed: Literal | Comparison, wanted: bool, policy: Policy) -> set[tuple[str, bool]]:
+    """The truth values that could help the claim to `wanted`. No smallest change has any other."""
+    found = list(_needs(claimed, wanted))
+    seen = set(found)
+    ranking = {name for each in policy.priorities for name in (each.stronger, each.weaker, *names(each.body))}
+    for name, truth in found:
+        rules = policy.rules_for(name)
+        # An amount can go either way, and so can a ban that must apply before it can be lifted.
+        plain = all(isinstance(rule.head, Literal) for rule in rules) and not all(
+            rule.denies for rule in rules
+        )
+        needs = [need for rule in rules for each in rule.body for need in _needs(each, truth != rule.denies)]
+        others = set(policy.dependencies.get(name, ()))
+        if plain:
+            others -= {each for each, _ in needs} - ranking
+        fresh = {*needs, *((each, value) for each in others for value in (True, False))} - seen
+        seen |= fresh
+        found += fresh
+    return seen
+
+
+def _needs(condition: Condition, wanted: bool) -> Iterator[tuple[str, bool]]:
+    match condition:
+        case Literal(name, negated):
+            yield name, wanted != negated
+        case Not(literal):
+            yield from _needs(literal, not wanted)
+        case AtLeast(_, inside):
+            yield from (need for each in inside for need in _needs(each, wanted))
+        case Comparison():
+            yield from ((name, value) for name in names([condition]) for value in (True, False))
 
 
 def _try(claim: Claim, program: CaseProgram, changes: tuple[_Change, ...]) -> Ruling | None:
