@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from rebut.discourse.relations import Relation
 from rebut.policy.case import Claim, Fact
-from rebut.policy.formulas import Comparison, Literal, parts
+from rebut.policy.formulas import Comparison, Condition, Literal, Not, parts
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind, Modality, Predicate
 from rebut.readers.local import passages, wording
@@ -110,12 +110,14 @@ class Claims:
         """Of several outcomes, an assertion means one whose conditions the case speaks of."""
         inputs = self._policy.inputs_for(match.predicate.name)
         self.facts.read(inputs)
-        told = [
-            fact
-            for each in inputs
-            if (fact := self.facts.found[each.name]) and fact.value not in (None, False)
+        told = [fact.value for each in inputs if (fact := self.facts.found[each.name]) and fact.value]
+        bodies = [
+            rule.body
+            for rule in self._policy.rules_for(match.predicate.name)
+            if _affirms_something(rule.body)
         ]
-        return match.score + 0.3 * bool(told)
+        applies = any(all(map(self.facts.bear_out, body)) for body in bodies)
+        return match.score + 0.25 * applies + 0.15 * any(each is True for each in told) + 0.1 * bool(told)
 
     def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
         found = [match for match in found if match.score > found[0].score - 0.3]
@@ -125,11 +127,8 @@ class Claims:
             claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
         )
         quotes = self._catalogue.quotes(predicate.name)
-        if best.affirms is None:
-            yield replace(claim, unclear=True, quotes=quotes[:3])
-            return
         amounts = self._catalogue.amounts.get(predicate.name, []) if predicate.kind.is_yes_no else [predicate]
-        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts)
+        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts, self._judge)
         known = " ".join([self._evidence.text, *map(plain_text, quotes)])
         compared = []
         for figure in figures(text):
@@ -146,6 +145,9 @@ class Claims:
             elif not is_among(figure, known) and (figure.kind or figure.value != 1) and figure.value != 1:
                 yield replace(claim, unclear=True, quotes=quotes[:3])
                 return
+        if not compared and best.affirms is None:
+            yield replace(claim, unclear=True, quotes=quotes[:3])
+            return
         if not compared and not predicate.kind.is_yes_no:
             nothing = wording.is_free(text) or not best.affirms
             compared.append(Comparison(predicate.name, "=" if nothing else ">", Quantity(0, predicate.unit)))
@@ -165,15 +167,15 @@ class Claims:
         if not self._policy.origin or self._policy.origin.reader != "local":
             return  # a person or an LLM has already said which outcomes are the same
         for match in (each for each in others if each.affirms is not None):
-            for rule in self._policy.rules_for(match.predicate.name):
-                tested = any(isinstance(part, Literal) and not part.negated for part in parts(rule.body))
-                if (
-                    tested
-                    and rule.denies == match.affirms
-                    and literal.predicate not in self._policy.reach(match.predicate.name)
-                ):
-                    body = (*rule.body, Literal(match.predicate.name, rule.denies))
-                    self.additions.rule(~literal, body, rule.quotes, Relation.EXCEPTION)
+            other = Literal(match.predicate.name, bool(match.affirms))
+            for rule in self._policy.rules_for(other.predicate):
+                if literal.predicate in self._policy.reach(other.predicate):
+                    continue
+                plain = [each for each in rule.body if not isinstance(each, Not)]
+                lifted = [(*plain, each.literal) for each in rule.body if isinstance(each, Not)]
+                for body in [rule.body] if rule.head == other else lifted:
+                    if _affirms_something(body):
+                        self.additions.rule(~literal, (*body, other), rule.quotes, Relation.EXCEPTION)
 
     def _provided(self, assertion: Assertion, outcome: Predicate) -> tuple[Literal, ...]:
         """The conditions that "Yes, provided that …" leaves for the reader of the answer to check."""
@@ -196,6 +198,11 @@ class Claims:
                     else []
                 )
         return tuple(found)
+
+
+def _affirms_something(body: Sequence[Condition]) -> bool:
+    tested = parts(each for each in body if not isinstance(each, Not))
+    return any(isinstance(part, Literal) and not part.negated for part in tested)
 
 
 def _force(text: str, literal: Literal, predicate: Predicate) -> Modality | None:

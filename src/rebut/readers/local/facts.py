@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
 from fractions import Fraction
 
 from rebut.policy.case import Fact
-from rebut.policy.formulas import Aggregate, Comparison, Value, parts
+from rebut.policy.formulas import Aggregate, AtLeast, Comparison, Condition, Literal, Not, Value, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import Figure
+from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import candidates, limits
@@ -24,7 +25,9 @@ from rebut.readers.local.quantities import in_unit_of, one_of
 _SURE = 0.55
 _SURE_WITHOUT_A_NUMBER = 0.8  # the model is no judge of limits, so it must be surer where no figure was tied
 _SURE_OF_AN_OUTCOME = 0.9  # what a case says of an outcome outranks the rules
-_SILENT = 0.4
+_SURE_NOT = 0.6
+_SUSPECTED = 0.4  # below this, the case is taken to be silent
+_VALUE = re.compile(r"(The [\w ]+) is ([A-Z][\w -]*)\.")
 
 
 class Facts:
@@ -33,6 +36,7 @@ class Facts:
     def __init__(self, policy: Policy, evidence: Evidence, judge: Judges) -> None:
         self._policy, self._evidence, self._judge = policy, evidence, judge
         self._measures: dict[str, Measure | None] = {}
+        self._met: dict[str, bool | None] = {}
         self.found: dict[str, Fact | None] = {}
 
     def read(self, predicates: Iterable[Predicate]) -> None:
@@ -42,6 +46,34 @@ class Facts:
             self._judge.facts([judges.fact_question(self._evidence.text, each.meaning) for each in plain])
         for each in sorted(fresh, key=lambda each: not each.kind.is_yes_no):
             self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._number(each)
+        self._choose(fresh)
+
+    def bear_out(self, condition: Condition) -> bool:
+        """Whether what has been read so far shows a condition, exceptions aside."""
+        if isinstance(condition, AtLeast):
+            return sum(map(self.bear_out, condition.conditions)) >= condition.count
+        if not isinstance(condition, Literal):
+            return isinstance(condition, Not)
+        fact = self.found.get(condition.predicate)
+        return (fact.value if fact else self._met.get(condition.predicate)) is (not condition.negated)
+
+    def _choose(self, predicates: list[Predicate]) -> None:
+        """Of "The plan is Basic" and "The plan is Plus", a case that names only one rules the other out."""
+        values: dict[str, dict[str, str]] = {}
+        for each in predicates:
+            if (
+                (found := _VALUE.fullmatch(each.meaning))
+                and each.kind is Kind.CONDITION
+                and not figures(found[2])
+            ):
+                values.setdefault(found[1], {})[each.name] = found[2].lower()
+        for rivals in values.values():
+            named = [
+                self.found[name] for name, value in rivals.items() if value in self._evidence.text.lower()
+            ]
+            if len(named) == 1 and named[0] and named[0].value:
+                others = (name for name in rivals if name != named[0].predicate)
+                self.found |= {name: replace(named[0], predicate=name, value=False) for name in others}
 
     def _measured(self, meaning: str, limit: Figure) -> Measure | None:
         if meaning not in self._measures:
@@ -70,7 +102,7 @@ class Facts:
             found = None if numbers else self._measured(wording.blanked(predicate.meaning, bounds), bounds[0])
         if found is None or not found.is_sure:
             return self._judged(predicate, _SURE_WITHOUT_A_NUMBER, found.meets(bounds) if found else None)
-        met = found.meets(bounds)
+        met = self._met[predicate.name] = found.meets(bounds)
         if met is None or (numbers and found.low == found.high):
             return None  # it is still open, or the rule works it out from the number
         return Fact(predicate.name, met, round(found.confidence, 3), quote=found.quote)
@@ -79,13 +111,16 @@ class Facts:
         """`computed` comes from a doubtful figure. The model may agree with it, but not overrule it."""
         unsure = None
         for piece in self._evidence.about(predicate.meaning):
-            yes, silent, no = map(
+            yes, _, no = map(
                 float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
             )
-            if silent >= max(_SILENT, 1 - sure) and max(yes, no) < sure:
+            sure_not = (
+                min(sure, _SURE_NOT) if predicate.kind is Kind.CONDITION and computed is not True else sure
+            )
+            if yes < (_SUSPECTED if sure == _SURE else 0.5) and no < sure_not:
                 continue
             said = self._evidence.nearest(predicate.meaning, piece)
-            if max(yes, no) >= sure and computed in (None, yes > no):
+            if (yes >= sure or no >= sure_not) and computed in (None, yes > no):
                 hedged = bool(cue("hedge").search(said.text)) and not cue("hedge").search(predicate.meaning)
                 return Fact(predicate.name, yes > no, round(max(yes, no), 3), hedged, said.quote)
             if predicate.kind is Kind.CONDITION:

@@ -36,6 +36,13 @@ _PERIOD = re.compile(
     r"| (hour|dai|night|week|month|year|annual)ly\b)",
     re.I,
 )
+_COMPOUNDS = {
+    ("hour", "minute"): 60,
+    ("year", "month"): 12,
+    ("week", "day"): 7,
+    ("foot", "inch"): 12,
+    ("pound", "ounce"): 16,
+}
 _PERIODS = {"night": "day", "dai": "day", "annum": "year", "annual": "year"}
 
 
@@ -215,6 +222,20 @@ def _ranged(text: str, figures: list[Figure]) -> list[Figure]:
     return figures
 
 
+def _compounded(text: str, found: list[Figure]) -> list[Figure]:
+    """Make "3 hours 15 minutes" and "5 ft 4 inches" one figure each, in the smaller unit."""
+    joined: list[Figure] = []
+    for each in found:
+        last = joined[-1] if joined else each
+        factor = _COMPOUNDS.get((last.unit, each.unit))
+        adjoins = text[last.end : each.start] in (" ", " and ")
+        if factor and adjoins and isinstance(last.value, Fraction) and isinstance(each.value, Fraction):
+            joined[-1] = replace(each, start=last.start, value=last.value * factor + each.value)
+        else:
+            joined.append(each)
+    return joined
+
+
 @lru_cache(maxsize=4096)
 def figures(text: str) -> tuple[Figure, ...]:
     moments = list(_moments(text))
@@ -227,7 +248,7 @@ def figures(text: str) -> tuple[Figure, ...]:
         if re.match(r"an? ", text[later.start :][:3]) and _PERIOD.fullmatch(text, earlier.end, later.end)
     }
     periods |= {each for each in found if re.search(r"\b(?:once|twice|times) $", text[: each.start][-7:])}
-    found = [each for each in found if each not in periods]
+    found = _compounded(text, [each for each in found if each not in periods])
     edges = [0, *(edge for each in found for edge in (each.start, each.end)), len(text)]
     bounded: list[Figure] = []
     for at, each in enumerate(found):

@@ -7,7 +7,9 @@ from dataclasses import dataclass, field
 
 from rebut.discourse.units import Role
 from rebut.readers.local import judges
+from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
+from rebut.readers.local.network import Array
 from rebut.readers.local.norms import Norm
 from rebut.readers.local.outcomes import nearness, worth_comparing
 
@@ -33,6 +35,14 @@ def leaves_open(norm: Norm) -> bool:
     return bool(norm.mention and norm.mention.units and norm.mention.units[0].role is Role.LEFT_OPEN)
 
 
+def _link(first: Norm, second: Norm, chances: Array) -> _Link:
+    same, unrelated, opposite = map(float, chances)
+    if second.contrasts is first and second.mention and not figures(second.mention.words):
+        # What holds "otherwise" is seldom another matter, and never the same answer.
+        return _Link(first, second, 1 - unrelated**3, -3.0)
+    return _Link(first, second, 1 - unrelated, same - opposite)
+
+
 def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
     worded = [norm for norm in norms if norm.mention and not leaves_open(norm) and not norm.echoes]
     found = [norm.mention for norm in worded if norm.mention]
@@ -42,7 +52,7 @@ def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
         judges.outcome_question(found[a].text, found[b].text, nearness(found, a, b)) for a, b in pairs
     ]
     return [
-        _Link(worded[a], worded[b], float(1 - chances[judges.UNRELATED]), float(chances[0] - chances[2]))
+        _link(worded[a], worded[b], chances)
         for (a, b), chances in zip(pairs, judge.outcomes(questions), strict=True)
     ]
 

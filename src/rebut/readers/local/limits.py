@@ -8,6 +8,7 @@ from dataclasses import replace
 from rebut.readers.local.figures import Figure, figures
 
 _STRETCH = re.compile(r"\b(?:for|after|completed?|served|given?|with|of) $", re.I)
+_ELAPSED = re.compile(r"'| (?:has|have) (?:passed|elapsed|gone by)")
 
 
 def limits(condition: str) -> list[Figure]:
@@ -20,7 +21,7 @@ def limits(condition: str) -> list[Figure]:
             replace(figure, bound=">=")
             for figure in found
             if figure.kind == "time"
-            and (_STRETCH.search(condition[: figure.start]) or condition[figure.end :].startswith("'"))
+            and (_STRETCH.search(condition[: figure.start]) or _ELAPSED.match(condition, figure.end))
         ][:1]
     first = bounded[0]
     if len(bounded) > 1 and len(condition[first.end : bounded[1].start].split()) <= 3:

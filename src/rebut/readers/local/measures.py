@@ -55,6 +55,13 @@ class Measure:
 
 def _candidates(case: str, limit: Figure) -> list[Figure]:
     found = candidates(case, limit)
+    if not limit.kind:
+        found = [each for each in found if not re.match(r"an? ", case[each.start : each.end])]
+    elif limit.unit != "year" and any(each.kind for each in found):
+        found = [each for each in found if each.kind]
+    found = [
+        each for each in found if each.kind or not limit.kind or case[each.start : each.end].lower() != "one"
+    ]
     if limit.unit == "GBP":
         found += [replace(each, unit="GBP", kind="money") for each in figures(case) if each.unit == "pound"]
     if not isinstance(limit.value, date):

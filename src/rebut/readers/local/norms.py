@@ -90,6 +90,7 @@ class Norm:
     requirements: list[Formula] = field(default_factory=list)  #: added later, for every route to the outcome
     exemptions: list[Exemption] = field(default_factory=list)
     is_fallback: bool = False  #: it holds where another norm's conditions fail
+    contrasts: Norm | None = None  #: that other norm
     overrides: bool = False  #: it is worded as an exception to what went before
     is_cell: bool = False
 

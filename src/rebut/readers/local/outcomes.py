@@ -53,6 +53,8 @@ def mentions(segments: Iterable[Segment]) -> Iterator[Mention]:
     for segment in segments:
         sentence = segment.sentence
         topic = sentence.stem if sentence.stem and len(sentence.stem.text.split()) < 9 else sentence.heading
+        if topic and topic.passage.span[0] < 4 and not topic.text.endswith((":", "?")) and not sentence.stem:
+            topic = None  # the document's title says nothing about one rule
         for units in _groups(segment):
             text = wording.outcome(segment, units)
             before = wording.resolved(text, before, topic.text if topic else "")

@@ -27,7 +27,8 @@ def _trimmed(unit: Unit) -> Unit:
     if unit.role in CONDITIONS:
         for figure in figures(unit.sentence.text):
             if figure.start < end and figure.end > start:
-                start, end = min(start, figure.start), max(end, figure.end)
+                opens = re.match(r"until\b", unit.sentence.text[figure.start :], re.I)
+                start, end = start if opens else min(start, figure.start), max(end, figure.end)
         kept = _EDGES.fullmatch(unit.sentence.text, start, end)
         start, end = kept.span(1) if kept and kept[1] else (start, end)
     return replace(unit, start=start, end=end)

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
+from itertools import pairwise
 
 from rebut.readers.local import wording
 from rebut.readers.local.figures import figures
@@ -172,8 +173,37 @@ def _tell_apart(matter: Matter) -> None:
             norm.conditions = [subject]
 
 
+def _complete_contrasts(matter: Matter) -> None:
+    """Work out when the second half of "allowed with a pass, but turned away without one" holds."""
+    conditional: set[bool] = set()
+    for before, norm in pairwise(matter.signs):
+        sign = matter.signs[norm]
+        conditional |= {matter.signs[before]} if before.conditions else set()
+        rivals = before.sentence is norm.sentence and matter.signs[before] != sign and not norm.is_cell
+        if (
+            rivals
+            and before.conditions
+            and not norm.is_fallback
+            and set(norm.conditions) <= set(before.conditions)
+        ):
+            failing = [
+                each for each in before.conditions if each not in norm.conditions
+            ] or before.conditions[-1:]
+            norm.conditions = [
+                *(each for each in before.conditions if each not in failing),
+                Fails(all_of(failing)),
+            ]
+            norm.is_fallback, norm.overrides = True, False
+        elif (
+            (not sign) in conditional and not norm.conditions and not norm.is_fallback and not norm.exemptions
+        ):
+            # A default comes before the rules that depart from it. After them, this is another case.
+            norm.conditions = list(filter(None, [_subject(norm)]))
+
+
 def routes(matter: Matter) -> list[Route]:
     _tell_apart(matter)
+    _complete_contrasts(matter)
     main, found = _main_sign(matter), list[Route]()
     for place, (norm, sign) in enumerate(matter.signs.items()):
         level = _level(norm, sign == main, found[-1] if found else None)
@@ -203,6 +233,8 @@ def is_open(found: list[Route]) -> bool:
 def outranks(route: Route, rival: Route) -> bool:
     if route.level != rival.level:
         return route.level > rival.level
+    if set(route.conditions) > set(rival.conditions) or set(route.conditions) < set(rival.conditions):
+        return len(route.conditions) > len(rival.conditions)
     if route.level is not Level.EXCEPTION:
         marked = route.norm.overrides and route.place > rival.place
         return marked or (route.level is Level.ORDINARY and not route.affirms and not rival.norm.overrides)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from rebut.discourse.units import Role, Segment
@@ -70,11 +70,12 @@ class Structure:
     unplaced: list[tuple[Sentence, Norm | None]] = field(default_factory=list)
     _waiting: list[Clause] = field(default_factory=list)
     _inherited: dict[Sentence, list[Formula]] = field(default_factory=dict)
+    _contrasted: dict[Segment, Norm] = field(default_factory=dict)
     _exemption: Exemption | None = None
 
     @staticmethod
     def of(segments: Sequence[Segment]) -> Structure:
-        structure = Structure()
+        structure, segments = Structure(), list(_with_anchored_limits(segments))
         mentioned: dict[int, list[Mention]] = {}
         for mention in mentions(segments):
             mentioned.setdefault(id(mention.segment), []).append(mention)
@@ -93,7 +94,7 @@ class Structure:
         if segment.sentence.text.endswith("?") or (_is_title(segment) and not clause.terms):
             return
         conditions = self._conditions(clause)
-        if segment.having(Role.WAIVER, Role.NEW_LIMIT):
+        if segment.having(Role.WAIVER, Role.NEW_LIMIT) and not segment.having(Role.OTHERWISE):
             self._adjust(clause, conditions)
         if segment.having(Role.SWITCH_OFF) and not mentioned:
             self._switch_off(clause, conditions)
@@ -126,6 +127,7 @@ class Structure:
         bare = not clause.conditions
         if segment.having(Role.OTHERWISE) or (bare and segment.having(Role.OPPOSITE_OUTCOME)):
             taken += self._otherwise(segment, before)
+            self._contrasted[segment] = before
         elif segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
             taken += before.conditions
             points_back = segment.having(Role.SAME_CONDITIONS) or re.match(
@@ -164,7 +166,7 @@ class Structure:
         self._exemption = None
         for norm in norms:
             norm.conditions = conditions + clause.requirements
-            norm.necessary = clause.necessary
+            norm.necessary, norm.contrasts = clause.necessary, self._contrasted.get(segment)
             norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions] + _excess(
                 norm
             )
@@ -295,6 +297,24 @@ class Structure:
         self._restrict(self.norms[-1], clause)
 
 
+def _with_anchored_limits(segments: Sequence[Segment]) -> Iterator[Segment]:
+    """A "new limit" with no earlier limit of its kind to replace is an outcome in its own right."""
+    kinds: set[str] = set()
+    for segment in segments:
+        loose = [
+            unit
+            for unit in segment.having(Role.NEW_LIMIT)
+            if not kinds & {each.kind for each in figures(unit.text)}
+        ]
+        yield replace(
+            segment,
+            units=tuple(
+                replace(unit, role=Role.OUTCOME) if unit in loose else unit for unit in segment.units
+            ),
+        )
+        kinds |= {each.kind for unit in segment.having(*wording.CONDITIONS) for each in limits(unit.text)}
+
+
 def _contrasts(segment: Segment) -> bool:
     return bool(re.match(r"\W*(?:but|while|whereas|although|though|yet)\b", segment.text, re.I))
 
@@ -311,9 +331,11 @@ def _is_title(segment: Segment) -> bool:
     sentence = segment.sentence
     if cue("auxiliary").search(sentence.text) or YES_OR_NO.match(sentence.text):
         return False
-    run_in = len(sentence.text.split()) <= 3 and sentence.text.endswith(".") and not segment.having(*HEADS)
+    run_in = len(sentence.text.split()) <= 3 and not segment.having(*HEADS) and sentence.text[:1].isupper()
     return run_in or (
-        sentence.kind is Kind.HEADING and not segment.having(*wording.CONDITIONS) and segment.plain > 0.5
+        sentence.kind is Kind.HEADING
+        and not segment.having(*wording.CONDITIONS)
+        and not figures(sentence.text)
     )
 
 

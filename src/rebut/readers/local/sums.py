@@ -15,7 +15,9 @@ from rebut.readers.local.catalogue import Catalogue, plain_text
 from rebut.readers.local.derived import count_of
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.measures import measure
 from rebut.readers.local.quantities import (
     alike,
     in_unit_of,
@@ -26,6 +28,7 @@ from rebut.readers.local.quantities import (
     rate_of,
     symbol,
 )
+from rebut.readers.local.wording import as_sentence
 
 
 @dataclass
@@ -34,6 +37,7 @@ class Sums:
     evidence: Evidence
     additions: Additions
     facts: list[Fact]
+    judge: Judges
 
     def claimed(self, text: str, figure: Figure, amounts: list[Predicate]) -> Comparison | None:
         """What a figure claims of these amounts; None if it is about none of them."""
@@ -113,7 +117,13 @@ class Sums:
         found = [(quantity(each), each) for each in figures(self.evidence.text) if alike(each, figure)]
         if any(each == quantity(figure) for each, _ in found):
             return None
-        base = self._given(f"The sum that the percentage is taken of is {BLANK}.", symbol(figure.unit), found)
+        whole = re.search(rf"{BLANK} of (.+?)[.,]", share.meaning)
+        meaning = as_sentence(
+            f"{whole[1] if whole else 'the sum that the percentage is taken of'} is {BLANK}"
+        )
+        tied = measure(self.evidence, meaning, figure, self.judge) if whole and len(found) > 1 else None
+        found = [each for each in found if not tied or not tied.is_sure or each[0].magnitude == tied.usual]
+        base = self._given(meaning, symbol(figure.unit), found)
         return Comparison(
             self._computed(share, symbol(figure.unit), Arithmetic(base, "*", share.name)),
             "=",

@@ -35,8 +35,9 @@ def _with_unit(header: str, cell: str) -> str:
 def _test(header: str, cell: str, row: Sentence) -> Test:
     if header and figures(cell):
         return Test(wording.as_sentence(f"the {header.lower()} is {cell[:1].lower()}{cell[1:]}"), row)
+    named = header and len(cell.split()) <= 4 and not cue("auxiliary").search(f"{header} {cell}")
     return Test(
-        wording.as_sentence(wording.phrase(f"{cell} ({header.lower()})" if header else cell)), row, True
+        wording.as_sentence(f"the {header.lower()} is {cell}" if named else wording.phrase(cell)), row, True
     )
 
 
@@ -86,6 +87,7 @@ def _table(header: Sentence, rows: Sequence[Segment]) -> Iterator[Norm]:
     grid = _grid(headers, columns, outcomes)
     lead = header.stem.text if header.stem and header.stem.kind is not Kind.HEADING else ""
     attribute = cue("attribute").search(headers[grid[0]]) if grid else None
+    attribute = attribute or cue("attribute").search(lead)
     topic = f"The {attribute.group().lower()} is" if attribute else lead or "The price is"
     first: dict[int, tuple[Norm, bool]] = {}
     for at, row in enumerate(rows):

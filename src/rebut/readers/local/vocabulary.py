@@ -16,7 +16,7 @@ from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not
 from rebut.policy.records import Closing, Kind, Predicate
 from rebut.readers.local import wording
 from rebut.readers.local.figures import NO_YEAR, Figure
-from rebut.readers.local.lexicon import cue
+from rebut.readers.local.lexicon import cue, lexicon
 from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import AllOf, Exemption, Fails, Formula, Shown, Test, tests
 from rebut.readers.local.quantities import in_unit_of, number, quantity, symbol
@@ -134,9 +134,12 @@ class Vocabulary:
         return name
 
     def _number(self, meaning: str, limit: Figure) -> str:
+        if limit.kind and slug(meaning) == slug(""):
+            meaning = f"The {lexicon()['nouns'].get(limit.kind, limit.kind)} is {wording.BLANK}."
         key = (meaning, limit.unit if limit.kind == "money" else limit.kind)
         if key not in self._numbers:
             kind = Kind.DATE if limit.kind == "date" else Kind.NUMBER
-            name = f"{slug(meaning)}_{limit.kind or 'number'}"
+            name = f"{slug(meaning).removeprefix('is_')}_{'date' if kind is Kind.DATE else 'value'}"
+            name = name if name[0].isalpha() else f"the_{name}"
             self._numbers[key] = self.declare(Predicate(name, meaning, kind, unit=symbol(limit.unit)))
         return self._numbers[key]
