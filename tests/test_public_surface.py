@@ -26,6 +26,7 @@ def test_the_root_exports():
         "compile",
         "contest",
         "correction",
+        "read_documents",
     }
 
 

@@ -7,8 +7,10 @@ if TYPE_CHECKING:
     from rebut.batch.job import check_many
     from rebut.checking.asking import ask
     from rebut.checking.checker import Checker, check, compile
+    from rebut.checking.contesting import contest
     from rebut.checking.correction import correction
     from rebut.checking.report import Report
+    from rebut.documents.sources import read_documents
     from rebut.errors import InputError, RebutError
     from rebut.policy.policy import Policy
 
@@ -23,7 +25,9 @@ _HOMES = {
     "check": "rebut.checking.checker",
     "check_many": "rebut.batch.job",
     "compile": "rebut.checking.checker",
+    "contest": "rebut.checking.contesting",
     "correction": "rebut.checking.correction",
+    "read_documents": "rebut.documents.sources",
 }
 
 __all__ = [
@@ -36,7 +40,9 @@ __all__ = [
     "check",
     "check_many",
     "compile",
+    "contest",
     "correction",
+    "read_documents",
 ]
 
 

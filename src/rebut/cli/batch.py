@@ -33,13 +33,14 @@ def batch(
     ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The results: .jsonl, .csv, .tsv or .xlsx.")],
     source: Annotated[
-        list[Path] | None, typer.Option(help="A document, folder or .delp file for all rows. Repeatable.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="A document, folder or .delp file for all rows. Repeatable."),
     ] = None,
     column: Annotated[
         list[str] | None,
         typer.Option(metavar="FIELD=NAME", help="The column for id, source, case, answer, facts or as_of."),
     ] = None,
-    sheet: Annotated[str | None, typer.Option(help="The workbook's sheet to read.")] = None,
+    sheet: Annotated[str | None, typer.Option(metavar="NAME", help="The workbook's sheet to read.")] = None,
     html: Annotated[Path | None, typer.Option(help="Also write the summary as a page.")] = None,
     fail_on: Annotated[
         list[str] | None,
@@ -47,7 +48,9 @@ def batch(
             metavar="OUTCOME", help="Exit 1 on: defeated, undecided (or worse), error, or a reason."
         ),
     ] = None,
-    workers: Annotated[int | None, typer.Option(min=1, help="Check in this many local processes.")] = None,
+    workers: Annotated[
+        int | None, typer.Option(min=1, metavar="N", help="Check in this many local processes.")
+    ] = None,
     scheduler: Annotated[
         str | None, typer.Option(metavar="ADDRESS", help="Check on this Dask cluster.")
     ] = None,

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import logging
+import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
@@ -46,8 +47,9 @@ def read_document(path: Path) -> Document:
     return Document(str(path), text)
 
 
-def read_documents(path: Path) -> list[Document]:
-    """A file, or every document in and below a folder, in the order of their names."""
+def read_documents(path: str | os.PathLike[str]) -> list[Document]:
+    """A file, or every document in and below a folder. Quotes refer to their `name` and `text`."""
+    path = Path(path)
     if not path.is_dir():
         return [read_document(path)]
     files: list[Path] = []

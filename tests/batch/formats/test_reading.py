@@ -1,6 +1,8 @@
 import csv
 import io
 import json
+import tracemalloc
+import zipfile
 from datetime import datetime
 
 import openpyxl
@@ -96,6 +98,21 @@ def test_a_sheet_is_never_guessed_and_a_date_cell_is_a_date(read, tmp_path):
     with pytest.raises(InputError, match=r"several sheets have answers \(May, June\); pick one with --sheet"):
         read("log.xlsx")
     assert read("log.xlsx", sheet="June") == [{"case": "", "answer": "12", "as_of": "2026-04-03"}]
+
+
+@pytest.mark.full
+def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(read, tmp_path):
+    with zipfile.ZipFile(tmp_path / "log.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
+        with file.open("xl/sharedStrings.xml", "w") as strings:
+            for _ in range(501):
+                strings.write(b" " * 1_000_000)
+    tracemalloc.start()
+    try:
+        with pytest.raises(InputError, match="unpacks to more than the limit of 500 MB"):
+            read("log.xlsx")
+        assert tracemalloc.get_traced_memory()[1] < 50_000_000
+    finally:
+        tracemalloc.stop()
 
 
 @given(st.lists(st.tuples(*[st.text("a£,;\t|\"'\n\r =")] * 2), min_size=1), st.sampled_from(",;\t|"))

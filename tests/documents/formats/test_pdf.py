@@ -73,6 +73,15 @@ def test_small_print_stays_while_a_watermark_and_a_lone_header_go(path):
     assert typed(path, [REFUNDS[:90], marks]).text.split("\n\n") == [REFUNDS[:90], "Not for sale items.\n"]
 
 
+def test_markers_that_line_up_on_their_right_are_one_list(path):
+    def items(canvas):
+        for at, marker in enumerate(["vii.", "viii.", "ix."]):
+            canvas.drawRightString(100, 700 - 14 * at, marker)
+            canvas.drawString(110, 700 - 14 * at, "A rule.")
+
+    assert [each.clause for each in outline(typed(path, [items]))] == [("vii",), ("viii",), ("ix",)]
+
+
 def test_a_footnote_mark_does_not_change_an_amount(path):
     text = platypus.Paragraph("The fee is £50<super size=6>1</super> a <b>year</b>.", BODY)
     platypus.SimpleDocTemplate(str(path)).build([text])

@@ -38,7 +38,7 @@ def read_excel(path: Path, columns: Columns, sheet: str | None) -> Iterator[Reco
             header, last = columns.header(str(path), [(cells, at) for at, cells in enumerate(tops[name], 1)])
             rows = islice(enumerate(_rows(values[name], typed[name]), 1), last, None)
             width = len(header)
-            for number, cells in rows:
+            for number, cells in (row for row in rows if row[1]):
                 padded = cells + [""] * (width - len(cells))
                 # A note beside the table is one more column, where in CSV it would mean bad quoting.
                 yield from under_header(header + [""] * (len(cells) - width), [(f"row {number}", padded)])

@@ -16,7 +16,7 @@ MAX_CELLS = 1_000_000
 #: A footnote's mark stays raised, so that "£50" with note 1 does not become "£501".
 RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LINE_BREAK = "\u2028"
-_BREAK = re.compile(rf"{LINE_BREAK}(?!\s*[a-z]+\b(?![.)]\s))")
+_BREAK = re.compile(rf"{LINE_BREAK}(?![a-z]+\b(?![.)]\s))")
 _MARKUP = re.compile(r"[#>|]|```|~~~")
 _VALUE = re.compile(r"^\W*\d|[$£€¥%]|\d \w")
 
@@ -61,6 +61,7 @@ def numeral(number: int, style: str) -> str:
 
 def paragraphs(text: str, marker: str = "", level: int = 0) -> list[Paragraph]:
     """A line break that the author typed ends a paragraph, unless the sentence goes on after it."""
+    text = re.sub(rf"{LINE_BREAK}\s*", LINE_BREAK, text)
     lines = [line for each in _BREAK.split(text) if (line := " ".join(each.split()))]
     return [Paragraph(line, "" if at else marker, level) for at, line in enumerate(lines)]
 

@@ -32,7 +32,7 @@ class Prose:
         self._titles = sorted({round(line.size) for line in lines if line.size > 1.1 * size}, reverse=True)
         unbroken = re.sub(r"(?<!\S)\S*[-‐\u00ad]\n\S*", " ", "\n".join(line.text for line in lines))
         self._words = set(_WORD.findall(unbroken.lower()))
-        self._indents: list[float] = []  # of the lists that are open
+        self._indents: list[tuple[float, str | None]] = []  # of the lists that are open
 
     def joined(self, lines: Sequence[Line], breaks: Sequence[int] = ()) -> str:
         """The lines as one text. `breaks` counts the pages that start before each."""
@@ -100,7 +100,10 @@ class Prose:
         word = (len(line.text.split()[0]) + 2) * (line.right - line.left) / len(line.text)
         is_prose = len(before.text) > 60 or any(each.text[0].islower() for each in column)
         is_entry = re.match(r"[\w -]{1,30}: ", line.text) and re.match(r"[\w -]{1,30}: ", before.text)
-        return is_prose and not is_entry and before.right + 1.2 * word > max(each.right for each in column)
+        # Text that was wrapped by counting letters is ragged, so an unfinished sentence gets more slack.
+        slack = 0 if _ENDED.search(before.text) else 0.12 * (before.right - before.left)
+        room = max(each.right for each in column) - before.right
+        return is_prose and not is_entry and room < 1.2 * word + slack
 
     def _part(self, lines: Sequence[Line], breaks: Sequence[int]) -> Part:
         pages, text, first = NEW_PAGE * breaks[0], self.joined(lines, [0, *breaks[1:]]), lines[0]
@@ -119,11 +122,11 @@ class Prose:
         if not marker:
             self._indents = []
             return Paragraph(pages + text)
-        if any(breaks) or (self._indents and first.left - self._indents[-1] > 100):
-            self._indents = [each for each in self._indents if first.left - each < 100]
+        # Numbers that line up on their right start at different places, so like markers need a wider step.
         self._indents = [
-            *(each for each in self._indents if each < first.left - 0.8 * first.size),
-            first.left,
-        ]
+            (left, style)
+            for left, style in self._indents
+            if (1.6 if style == marker.lastgroup != "bullet" else 0.4) * first.size < first.left - left < 100
+        ] + [(first.left, marker.lastgroup)]
         label = BULLET if marker["bullet"] else marker[0].strip()
         return Paragraph(pages + text[marker.end() :], label, len(self._indents) - 1)
