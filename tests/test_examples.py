@@ -27,7 +27,9 @@ def test_a_policy_file_matches_its_source(name):
 
 @pytest.mark.parametrize("name", POLICIES)
 def test_its_saved_cases_pass_and_reach_every_rule(name):
-    result = CliRunner().invoke(application(), ["policy", "test", str(EXAMPLES / name), "--min-coverage", "100"])
+    result = CliRunner().invoke(
+        application(), ["policy", "test", str(EXAMPLES / name), "--min-coverage", "100"]
+    )
     assert result.exit_code == 0, result.output
 
 
@@ -36,9 +38,24 @@ def test_its_saved_cases_pass_and_reach_every_rule(name):
     ("name", "case", "answer", "verdict"),
     [
         (0, SALE, "You get a refund.", "defeated"),
-        (0, "I paid full price. The fleece came 10 days ago and is unworn.", "You get a refund.", "confirmed"),
-        (1, "It burns when I pee and my urine is cloudy. My eGFR is 30.", "Prescribe nitrofurantoin.", "defeated"),
-        (2, "Both wrists and both knees are inflamed. She has a fever, and her uric acid is high.", "The patient has gout.", "defeated"),
+        (
+            0,
+            "I paid full price. The fleece came 10 days ago and is unworn.",
+            "You get a refund.",
+            "confirmed",
+        ),
+        (
+            1,
+            "It burns when I pee and my urine is cloudy. My eGFR is 30.",
+            "Prescribe nitrofurantoin.",
+            "defeated",
+        ),
+        (
+            2,
+            "Both wrists and both knees are inflamed. She has a fever, and her uric acid is high.",
+            "The patient has gout.",
+            "defeated",
+        ),
     ],
 )
 def test_the_local_reader_checks_against_it(name, case, answer, verdict):

@@ -214,4 +214,7 @@ def test_a_cited_passage_must_support_its_claim(server):
     server.script(model(SourceForm=compiled, AnswerForm=whole))
     checker = rebut.Checker(["Anyone may borrow a laptop.", CAFE], llm="m")
     reports = [checker.check(answer=f"You may borrow a laptop (passage {n}).") for n in (1, 2)]
-    assert [(each.verdict, each.reason) for each in reports] == [("confirmed", None), ("undecided", "not_covered")]
+    assert [(each.verdict, each.reason) for each in reports] == [
+        ("confirmed", None),
+        ("undecided", "not_covered"),
+    ]

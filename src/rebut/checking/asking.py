@@ -92,7 +92,7 @@ def _local_reader() -> Reader:
 
 
 def _passages(documents: Sequence[Document], policies: Sequence[Policy]) -> Iterator[str]:
-    """The source as prompt lines. A policy file stands for its quotes, and for its rules where it has none."""
+    """The source as prompt lines. A policy file gives its quotes, or its rules where it has none."""
     for number, document in enumerate(documents, 1):
         place = number if len(documents) > 1 else None
         yield from (line(passage=place, text=text) for text in _PARAGRAPH.findall(document.text.strip()))

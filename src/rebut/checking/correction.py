@@ -21,7 +21,9 @@ def correction(report: Decision) -> str | None:
         {
             "Defeated": [_defeat(each) for each in report.claims if each.verdict is Verdict.DEFEATED],
             "Not supported": [line(claim=c.text) for c in report.claims if c.reason is Reason.NOT_COVERED],
-            "Left out": [line(duty=o.text, source=[quote.text for quote in o.quotes]) for o in report.omitted],
+            "Left out": [
+                line(duty=o.text, source=[quote.text for quote in o.quotes]) for o in report.omitted
+            ],
         }
     )
     if not faults:

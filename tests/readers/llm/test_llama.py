@@ -38,7 +38,10 @@ def test_a_form_is_filled_in(sample):
 
 @pytest.mark.parametrize("form", [SourceForm, KnowledgeForm, CaseForm, AnswerForm])
 def test_the_server_enforces_each_of_the_readers_schemas(form):
-    shape = {"type": "json_schema", "json_schema": {"name": "f", "strict": True, "schema": strict_schema(form)}}
+    shape = {
+        "type": "json_schema",
+        "json_schema": {"name": "f", "strict": True, "schema": strict_schema(form)},
+    }
     request = {"model": "small", "messages": [QUESTION[0]._asdict()], "temperature": 0, "max_tokens": 16}
     completion = Server().complete(request | {"response_format": shape})
     completion.choices[0].finish_reason = "stop"

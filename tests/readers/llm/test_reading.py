@@ -93,7 +93,9 @@ def test_values_are_computed_in_code_and_items_stay_apart(server):
     server.script(reads(facts, [CLAIM]))
     reading = read("From 28 March to 3 April, with parcels.")
     assert values(reading) == {"days": Quantity(6, "days"), "parcel": (Quantity(6, "kg"), Quantity(5, "lb"))}
-    assert [each["name"] for each in section(sent(server, "CaseForm")[0], "Terms") if "each" in each] == ["parcel"]
+    assert [each["name"] for each in section(sent(server, "CaseForm")[0], "Terms") if "each" in each] == [
+        "parcel"
+    ]
 
 
 @pytest.mark.parametrize(
@@ -211,7 +213,11 @@ def test_samples_that_disagree_are_unclear(server):
     server.script(model(CaseForm=facts, AnswerForm=claims))
     reading = read(answer=f"{MAY} Pay. Bye.", samples=3)
     assert values(reading) == {"member": None, "age": Quantity(30, "years")}
-    assert [(each.text, each.unclear) for each in reading.claims] == [(MAY, False), ("Pay", True), ("Bye", True)]
+    assert [(each.text, each.unclear) for each in reading.claims] == [
+        (MAY, False),
+        ("Pay", True),
+        ("Bye", True),
+    ]
     assert reading.tokens.calls == 6
 
 

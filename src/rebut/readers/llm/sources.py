@@ -89,6 +89,4 @@ def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Reply[P
         book = Rulebook(quotes).extended(written, quotes, ())
         return book.policy((), replace(origin, from_model=True))
 
-    return chat.fill(
-        instructions("recall", "notation"), material({"Case": case}), KnowledgeForm, accept
-    )
+    return chat.fill(instructions("recall", "notation"), material({"Case": case}), KnowledgeForm, accept)
