@@ -102,10 +102,12 @@ def test_a_sheet_is_never_guessed_and_a_date_cell_is_a_date(read, tmp_path):
 
 @pytest.mark.full
 def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(read, tmp_path):
-    with zipfile.ZipFile(tmp_path / "log.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file:
-        with file.open("xl/sharedStrings.xml", "w") as strings:
-            for _ in range(501):
-                strings.write(b" " * 1_000_000)
+    with (
+        zipfile.ZipFile(tmp_path / "log.xlsx", "w", zipfile.ZIP_DEFLATED, compresslevel=1) as file,
+        file.open("xl/sharedStrings.xml", "w") as strings,
+    ):
+        for _ in range(501):
+            strings.write(b" " * 1_000_000)
     tracemalloc.start()
     try:
         with pytest.raises(InputError, match="unpacks to more than the limit of 500 MB"):

@@ -40,7 +40,8 @@ def test_tracked_changes_are_accepted_and_struck_text_is_left_out(read):
 
 def test_footnotes_and_text_boxes_follow_their_paragraph_once(read):
     box = f"<w:txbxContent>{paragraph(run('Boxed.'))}</w:txbxContent>"
-    drawn = f"<w:r><mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback></w:r>"
+    both = f"<mc:Choice>{box}</mc:Choice><mc:Fallback>{box}</mc:Fallback>"
+    drawn = f"<w:r><mc:AlternateContent>{both}</mc:AlternateContent></w:r>"
     raised = run("2", '<w:vertAlign w:val="superscript"/>')
     first = paragraph(run("£5 a m"), raised, '<w:r><w:footnoteReference w:id="2"/></w:r>', drawn)
     notes = f'<w:footnote w:id="2">{paragraph(run("Not on Sundays."))}</w:footnote>'
