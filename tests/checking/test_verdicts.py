@@ -30,6 +30,16 @@ def test_an_exception_that_is_not_mentioned_is_assumed_away():
     assert found.defeat_probability == pytest.approx(0.11)
 
 
+def test_what_an_overriding_rule_assumes_is_listed_too():
+    policy = (
+        LAPTOPS.replace("borrow -< staff.", "borrow -< staff, not away.") + 'condition away: "You are away."'
+    )
+    assert judge(policy, "borrow", member=True, staff=True, fine=True).assumed == (
+        "It is not true that you are away.",
+    )
+    assert judge(policy, "borrow", member=True, staff=True, fine=False).assumed == ()
+
+
 def test_assuming_nothing_turns_the_assumption_into_a_question():
     found = judge(LAPTOPS, "borrow", member=True, settings=NONE)
     assert (found.reason, found.assumed) == ("missing_fact", ())

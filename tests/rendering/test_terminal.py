@@ -20,7 +20,7 @@ def test_the_verdict_comes_first_then_the_tree_in_the_sources_words():
         "└── ✗ For: You may borrow a laptop.  [r1]",
         "      “Members may borrow a laptop”  (library.md)",
         "    ├── ✓ You are a member.",
-        "    └── ✓ Against: You may not borrow a laptop.  [r2]",
+        "    └── ✓ But: You may not borrow a laptop.  [r2]",
         "          “unless they owe a fine”  (library.md)",
         "        └── ✓ You owe a fine.",
         "Instead:      You may not borrow a laptop.",

@@ -31,9 +31,13 @@ class Presumer:
         self, winners: Sequence[Application], others: Sequence[Application], order: Order
     ) -> tuple[list[Standing], tuple[Condition, ...]]:
         """The rivals that must be settled before `winners` can stand, and what is presumed of the rest."""
-        blocking, presumed = [], []
+        blocking: list[Standing] = []
+        presumed: list[tuple[Condition, ...]] = []
         for rival in others:
-            if not rival.rivals(winners[0]) or any(order.outranks(each, rival) for each in winners):
+            if not rival.rivals(winners[0]):
+                continue
+            if stronger := next((each for each in winners if order.outranks(each, rival)), None):
+                presumed.append(stronger.standing.presumed if rival.standing.truth is not False else ())
                 continue
             standing = self._threat(rival, winners, order) if rival.is_pending else rival.standing
             if standing and standing.truth is False:

@@ -18,6 +18,7 @@ from rebut.rendering.reasons import REASONS
 _COLOURS = {Verdict.CONFIRMED: "green", Verdict.DEFEATED: "red", Verdict.UNDECIDED: "yellow"}
 _MARKS = {True: ("✓", "+", "green"), False: ("✗", "x", "red"), None: ("?", "?", "yellow")}
 _ROLES = {"supports": "For: ", "attacks": "Against: "}
+_NESTED_ROLES = {"supports": "Since: ", "attacks": "But: "}
 _NOTES = {"closing": "closing rule: no route is left", "assumption": "assumed", "missing": "not known"}
 # A user's text must not move the cursor or reorder the line.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -92,7 +93,7 @@ class _View:
             (self._marks(claim.text), "bold"), " is ", (claim.verdict, _COLOURS[claim.verdict])
         )
         tree = Tree(line + Text(f": {REASONS[claim.reason]}" if claim.reason else ""), guide_style="dim")
-        self._branch(tree, claim.tree.children if claim.tree else ())
+        self._branch(tree, claim.tree.children if claim.tree else (), _ROLES)
         yield tree
         unsure = [
             each for each in claim.quotes if each not in self._quoted and claim.reason is Reason.UNCLEAR
@@ -110,13 +111,13 @@ class _View:
         if notes.row_count:
             yield notes
 
-    def _branch(self, tree: Tree, nodes: Iterable[Node]) -> None:
+    def _branch(self, tree: Tree, nodes: Iterable[Node], roles: dict[str, str]) -> None:
         for node in nodes:
-            self._branch(tree.add(self._step(node)), node.children)
+            self._branch(tree.add(self._step(node, roles)), node.children, _NESTED_ROLES)
 
-    def _step(self, node: Node) -> RenderableType:
+    def _step(self, node: Node, roles: dict[str, str]) -> RenderableType:
         mark, plain_mark, colour = _MARKS[node.holds]
-        line = Text.assemble((_ROLES.get(node.role or "", ""), "bold"), _plain(node.text))
+        line = Text.assemble((roles.get(node.role or "", ""), "bold"), _plain(node.text))
         note = _NOTES.get(node.kind) or node.rule
         if node.kind == "assumption" and not node.holds:
             note = "assumed not so"
