@@ -5,15 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from rebut import logic
-from rebut.checking.standing import Standing, all_of
+from rebut.checking.standing import Standing
 from rebut.logic import Literal as Atom
 from rebut.logic.syntax import quote
 from rebut.policy.case import Fact
-from rebut.policy.formulas import Head, Literal, Value, written
+from rebut.policy.formulas import Literal, Value, written
 from rebut.policy.records import Rule
-
-#: A closing rule is the checker's inference, so it weighs less than anything that the source says.
-CLOSING_WEIGHT = 0.4
 
 
 @dataclass(eq=False)
@@ -33,6 +30,11 @@ class Application:
     @property
     def is_pending(self) -> bool:
         return self.standing.truth is None and self.lowered is None
+
+    @property
+    def has_arguments(self) -> bool:
+        """Whether it concludes something like `flies(X)`, which only the reasoner can settle."""
+        return bool(self.head and self.head.args) and self.value is None
 
     def rivals(self, other: Application) -> bool:
         if self.head is None or other.head is None:
@@ -56,15 +58,6 @@ class Finding:
     @property
     def has_no_route(self) -> bool:
         return bool(self.applications) and all(each.standing.truth is False for each in self.applications)
-
-
-def closing(key: str, head: Head, atom: Atom, routes: list[Application]) -> Application:
-    """The rule that concludes `head` from the failure of every one of `routes`."""
-    standing = all_of([~route.standing for route in routes])
-    quotes = tuple(dict.fromkeys(each for route in routes for each in route.rule.quotes))
-    rule = Rule("", head, quotes=quotes, weight=CLOSING_WEIGHT)
-    lowered = logic.Rule(atom, standing.shown, assumptions=standing.absent, label=key, weight=rule.weight)
-    return Application(rule, key, atom, standing, standing, lowered, closes=tuple(routes))
 
 
 def atom_of(literal: Literal) -> Atom:

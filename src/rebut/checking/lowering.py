@@ -12,7 +12,8 @@ from functools import cached_property
 
 from rebut import logic
 from rebut.checking.bounds import Bound, limit_rule
-from rebut.checking.findings import Application, Finding, atom_of, closing, value_atom
+from rebut.checking.closing import closings
+from rebut.checking.findings import Application, Finding, atom_of, value_atom
 from rebut.checking.measuring import Measures
 from rebut.checking.presuming import Presumer
 from rebut.checking.ranks import Ranks
@@ -20,6 +21,7 @@ from rebut.checking.reasoning import Inquiry
 from rebut.checking.report import Reason
 from rebut.checking.standing import Standing, all_of, at_least, once
 from rebut.checking.strata import strata
+from rebut.checking.testimony import as_stated, fits, hedge
 from rebut.logic import Literal as Atom
 from rebut.logic.syntax import is_variable
 from rebut.policy.case import CaseProgram, Fact
@@ -28,12 +30,15 @@ from rebut.policy.formulas import Assignment, AtLeast, Comparison, Condition, Li
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Closing, Kind, Predicate, Rule, rivals
 
-_HEDGE_WEIGHT = 0.5
 _NEVER = Atom("never holds")
 
 
 class Lowering:
-    """One case under one policy. Predicates are decided when first asked for."""
+    """One case under one policy. Predicates are decided when first asked for.
+
+    `supposed` comparisons count as true where the case is silent. With `part_of`, this is the case as it
+    is for one of several items, such as the second bag.
+    """
 
     def __init__(
         self,
@@ -44,16 +49,15 @@ class Lowering:
         self.program, self.policy = program, program.policy
         self._supposed, self._whole = supposed, part_of[0] if part_of else self
         self.facts = {Literal(each.predicate, False, each.arguments): each for each in program.facts}
-        several = {about: each for about, each in self.facts.items() if isinstance(each.value, tuple)}
         counts = {}
-        for about, fact in several.items():
-            assert isinstance(fact.value, tuple)
-            if len(fact.value) == 1 or (part_of and part_of[1] < len(fact.value)):
-                self.facts[about] = replace(
-                    fact, value=fact.value[part_of[1] % len(fact.value) if part_of else 0]
-                )
+        for about, fact in self.facts.items():
+            if not isinstance(items := fact.value, tuple):
+                continue
+            place = part_of[1] if part_of and len(items) > 1 else 0
+            if len(items) == 1 or (part_of and place < len(items)):
+                self.facts[about] = replace(fact, value=items[place])
             elif not part_of:
-                counts[about.predicate] = len(fact.value)
+                counts[about.predicate] = len(items)
         self.measures = Measures(self, counts, supposed)
         self.ranks = Ranks(self.policy, lambda body: all_of([self.judge(each) for each in body]))
         self._presumer = Presumer(self.policy, program.assume, self.judge)
@@ -138,7 +142,7 @@ class Lowering:
     def _lower(self, predicate: Predicate) -> Finding:
         """The predicate's statements. Its standing is, so far, what it would be if no rule applied."""
         name, fact = predicate.name, self._fact(predicate)
-        stated = _stated(predicate, fact)
+        stated = as_stated(predicate, fact)
         if limit := limit_rule(self.policy, name):
             return self._limit(limit, stated)
         if stated.fact and predicate.kind not in (Kind.OUTCOME, Kind.AMOUNT):
@@ -147,9 +151,9 @@ class Lowering:
         applications = [self._apply(rule, f"{name} #{place}") for place, rule in enumerate(rules)]
         _merge_equal_values(applications)
         if fact and fact.hedged and isinstance(fact.value, bool):
-            applications.append(_hedge(fact))
+            applications.append(hedge(fact))
         elif fact is None or fact.value is not None or predicate.kind is Kind.OUTCOME:
-            applications += _closings(predicate, applications)
+            applications += closings(predicate, applications)
         statements: list[logic.Rule | logic.Priority] = [
             each.lowered for each in applications if each.lowered
         ]
@@ -162,6 +166,7 @@ class Lowering:
         return Finding(stated.standing, stated.value, stated.fact, applications, statements)
 
     def _conclude(self, name: str, found: Finding, circular: bool) -> Finding:
+        """The lowered predicate's standing: the side that wins, unless a rival must first be asked about."""
         applications = found.applications
         if limit_rule(self.policy, name) or not (applications or (circular and not found.fact)):
             return found
@@ -186,7 +191,7 @@ class Lowering:
         elif disputed:
             pending = [each for each in priorities if each.truth is None] or [_disputed(Literal(name))]
         elif found.fact:
-            return replace(found, statements=[*_stated(self.predicate(name), found.fact).statements])
+            return replace(found, statements=[*as_stated(self.predicate(name), found.fact).statements])
         elif self.predicate(name).kind is Kind.SWITCH and not pending:
             failed = all_of([~each.standing for each in applications if each.standing.truth is False])
             return replace(found, standing=Standing(False, (), (Atom(name),), failed.presumed, reads))
@@ -197,7 +202,7 @@ class Lowering:
     ) -> tuple[Atom | None, bool]:
         """The warranted atom, and whether there is a conflict. A lone side needs no reasoner."""
         live = [each for each in applications if each.lowered and each.standing.truth is not False]
-        heads = once([each.head] for each in live if each.head and not _has_arguments(each.rule))
+        heads = once([each.head] for each in live if each.head and not each.has_arguments)
         if not circular and len(heads) <= 1 and (not heads or any(each.standing.truth for each in live)):
             return next(iter(heads), None), False
         inquiry, disputed = self.inquiry([name]), False
@@ -214,7 +219,7 @@ class Lowering:
         predicate = self.predicate(name)
         unsure = found.standing.reason is Reason.UNCLEAR
         if not pending or unsure:
-            pending = [*pending, _stated(predicate, self._fact(predicate) if unsure else None).standing]
+            pending = [*pending, as_stated(predicate, self._fact(predicate) if unsure else None).standing]
         standing = replace(at_least(1, pending), shown=(Atom(name),), absent=(), presumed=(), reads=reads)
         return standing.urgent() if predicate.ask else standing
 
@@ -323,7 +328,7 @@ class Lowering:
     def _fact(self, predicate: Predicate) -> Fact | None:
         """The case's last word on a predicate. A value of the wrong type or unit is an unsure reading."""
         fact = self.facts.get(Literal(predicate.name)) if predicate.kind is not Kind.SWITCH else None
-        return fact if fact is None or _fits(predicate, fact.value) else replace(fact, value=None)
+        return fact if fact is None or fits(predicate, fact.value) else replace(fact, value=None)
 
     def _priorities(
         self, rules: Sequence[Application], names: Sequence[str]
@@ -357,60 +362,6 @@ def _disputed(literal: Literal) -> Standing:
 
 def _summary(found: Finding) -> object:
     return found.standing.truth, found.value, frozenset(found.standing.gaps)
-
-
-def _has_arguments(rule: Rule) -> bool:
-    return isinstance(rule.head, Literal) and bool(rule.head.arguments)
-
-
-def _fits(predicate: Predicate, value: object) -> bool:
-    if predicate.kind.is_yes_no or isinstance(value, bool):
-        return predicate.kind.is_yes_no and isinstance(value, bool)
-    return all(
-        isinstance(each, Quantity) != (predicate.kind is Kind.DATE)
-        and (not isinstance(each, Quantity) or not predicate.unit or each.fits(predicate.unit))
-        for each in (value if isinstance(value, tuple) else [value])
-    )
-
-
-def _stated(predicate: Predicate, fact: Fact | None) -> Finding:
-    """A predicate on the case's word alone."""
-    about, reads = Literal(predicate.name), frozenset([predicate.name])
-    if predicate.kind is Kind.SWITCH:
-        return Finding(Standing(False, absent=(atom_of(about),)))
-    if fact is None or fact.value is None or (fact.hedged and isinstance(fact.value, bool)):
-        if predicate.kind in (Kind.OUTCOME, Kind.AMOUNT):
-            return Finding(Standing.open(Reason.NOT_COVERED, about))
-        reason = Reason.UNCLEAR if fact and fact.value is None else Reason.MISSING_FACT
-        return Finding(Standing.open(reason, about, urgent=predicate.ask))
-    if not isinstance(fact.value, bool):
-        return Finding(Standing(True, reads=reads), fact.value, fact)
-    atom = Atom(predicate.name, (), not fact.value)
-    return Finding(
-        Standing(fact.value, (atom,), reads=reads), None, fact, [], [logic.Rule(atom, strict=True)]
-    )
-
-
-def _hedge(fact: Fact) -> Application:
-    head, key = Literal(fact.predicate, not fact.value), f"{fact.predicate} #hedge"
-    rule = Rule("", head, weight=min(fact.confidence, _HEDGE_WEIGHT))
-    lowered = logic.Rule(atom_of(head), label=key, weight=rule.weight)
-    return Application(rule, key, lowered.head, Standing(True), Standing(True), lowered, fact=fact)
-
-
-def _closings(predicate: Predicate, applications: list[Application]) -> list[Application]:
-    """A closing rule, if every route fails. An outcome with only denials is closed if one is switched off."""
-    if predicate.closing is Closing.OPEN or predicate.kind not in (Kind.OUTCOME, Kind.CONDITION):
-        return []
-    if any(each.standing.truth or _has_arguments(each.rule) for each in applications):
-        return []
-    routes = [each for each in applications if not each.rule.denies]
-    if not routes and not any(each.lowered for each in applications):
-        return []
-    if any(each.standing.truth is None for each in routes or applications):
-        return []
-    head = Literal(predicate.name, bool(routes))
-    return [closing(f"{predicate.name} #closing", head, atom_of(head), routes or applications)]
 
 
 def _merge_equal_values(applications: list[Application]) -> None:

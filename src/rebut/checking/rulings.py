@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from rebut import logic
 from rebut.checking.bounds import Bound
-from rebut.checking.findings import Application, Finding, atom_of, closing
+from rebut.checking.closing import closing
+from rebut.checking.findings import Application, Finding, atom_of
 from rebut.checking.lowering import Lowering
 from rebut.checking.modality import bears_out
 from rebut.checking.reasoning import Inquiry
@@ -37,7 +38,7 @@ class Ruling:
     opposed: bool = False
     closing: Application | None = None  #: a closing rule for the one amount that is claimed
     supposed: tuple[Literal | Comparison, ...] = ()
-    unread: tuple[Quote, ...] = field(default=())
+    unread: tuple[Quote, ...] = ()
 
     @property
     def verdict(self) -> Verdict:

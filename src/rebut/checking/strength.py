@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 
+from rebut.checking.backing import Arguments, conclusion
 from rebut.checking.report import Influence, Reason
 from rebut.checking.rulings import Ruling
-from rebut.checking.trees import Arguments, conclusion
 from rebut.logic import Argument
 from rebut.logic.qbaf import combine
 from rebut.policy.case import Claim

@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from rebut.checking import wording
+from rebut.checking.backing import Arguments, conclusion
 from rebut.checking.bounds import Bound, limit_rule
 from rebut.checking.findings import Application
 from rebut.checking.lowering import Lowering
@@ -36,26 +37,6 @@ _MAX_NODES = 2000
 Role = typing.Literal["supports", "attacks", "premise"]
 
 
-class Arguments:
-    """Finds the rule of the policy behind each of the reasoner's arguments."""
-
-    def __init__(self, claim: Claim, ruling: Ruling) -> None:
-        lowering = ruling.lowering
-        reach = lowering.policy.reach(*names([claim.literal] if claim.literal else []))
-        found = [each for name in reach for each in lowering.finding(name).applications]
-        self._by_key = {each.key: each for each in (*found, ruling.closing) if each}
-        self._by_head = {each.head: each for each in reversed(found) if each.standing.truth}
-
-    def behind(self, argument: Argument) -> Application | None:
-        labelled = (self._by_key.get(rule.label or "") for rule in reversed(argument.rules))
-        if argument.rules and argument.rules[-1].label in self._by_key:
-            return next(labelled)
-        return self._by_head.get(argument.conclusion) or next(filter(None, labelled), None)
-
-    def used(self, argument: Argument) -> list[Application]:
-        return [self._by_key[rule.label] for rule in argument.rules if rule.label in self._by_key]
-
-
 def tree(claim: Claim, ruling: Ruling, arguments: Arguments) -> Node:
     root = Node(
         "claim", claim.text, ruling.standing.truth, literal=str(claim.literal) if claim.literal else None
@@ -69,17 +50,6 @@ def walk(node: Node) -> Iterator[Node]:
     yield node
     for child in node.children:
         yield from walk(child)
-
-
-def conclusion(application: Application, lowering: Lowering) -> str:
-    head, vocabulary = application.rule.head, lowering.policy.vocabulary
-    if isinstance(head, Assignment):
-        return wording.sentence(replace(head, value=application.value or head.value), vocabulary)
-    if lowering.predicate(head.predicate).kind is Kind.SWITCH:
-        return "An exception applies."
-    if not lowering.predicate(head.predicate).kind.is_yes_no:
-        return "No rule gives that amount."
-    return wording.sentence(head, vocabulary)
 
 
 class _Teller:

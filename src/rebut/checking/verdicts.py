@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from rebut.checking import wording
+from rebut.checking.backing import Arguments, conclusion
 from rebut.checking.duties import omissions
 from rebut.checking.flips import smallest_flips
 from rebut.checking.lowering import Lowering
@@ -12,7 +13,7 @@ from rebut.checking.report import ClaimReport, Decision, Hallucination, Node, Re
 from rebut.checking.rulings import Ruling, rule_on
 from rebut.checking.standing import once
 from rebut.checking.strength import weigh
-from rebut.checking.trees import Arguments, conclusion, tree, walk
+from rebut.checking.trees import tree, walk
 from rebut.documents.document import Quote
 from rebut.errors import InputError
 from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim
