@@ -23,6 +23,8 @@ COMMANDS: dict[str, str] = {
     "query": "rebut.cli.query:query",
     "policy": "rebut.cli.policy:app",
     "batch": "rebut.cli.batch:batch",
+    "serve": "rebut.cli.serve:serve",
+    "mcp": "rebut.cli.mcp:mcp",
     "eval": "rebut.cli.eval:evaluate",
 }
 

@@ -1,0 +1,99 @@
+"""The MCP server, with which an agent checks its own answer."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Annotated, Any
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import BaseModel, Field
+
+from rebut.checking.correction import correction
+from rebut.checking.report import Reason, Verdict
+from rebut.errors import RebutError
+from rebut.policy.records import Kind
+from rebut.rendering.terminal import as_text
+from rebut.server.bodies import Facts, documents
+from rebut.server.library import Library
+
+_INSTRUCTIONS = (
+    "Before you give an answer that rests on a policy or a document, call `check` with your draft. "
+    "Send it if it is confirmed. If there is a correction, follow it and check again. If there are "
+    "questions, ask the user. Undecided is not a pass, and neither is an error."
+)
+_READS_ONLY = ToolAnnotations(read_only_hint=True, open_world_hint=False)
+
+
+class Outcome(BaseModel):
+    """The part of a report that an agent can act on. The whole would crowd its context."""
+
+    verdict: Verdict
+    reason: Reason | None = Field(description="Why it is undecided.")
+    defeat_probability: float
+    questions: list[str] = Field(description="What to ask the user, the most decisive first.")
+    correction: str | None = Field(description="What to change in the answer, if a rewrite could help.")
+    argument: str = Field(description="The verdict on each claim, with its quotes and its tree.")
+
+
+def mcp_server(library: Library) -> MCPServer:
+    server = MCPServer("rebut", instructions=_INSTRUCTIONS, version=version("rebut"), log_level="WARNING")
+
+    @server.tool(annotations=_READS_ONLY)
+    def check(
+        answer: Annotated[str, Field(description="Your draft, as the user would read it.")],
+        case: Annotated[
+            str | list[dict[str, Any]], Field(description="The user's own words, or the chat's messages.")
+        ] = "",
+        source: Annotated[
+            str | list[str] | None, Field(description="The text to check against, or a list of passages.")
+        ] = None,
+        policy: Annotated[
+            str | None,
+            Field(description="Instead of `source`: a name from `policies`, if there are several."),
+        ] = None,
+        facts: Facts = None,
+        as_of: Annotated[str | None, Field(description="Today's date, as YYYY-MM-DD.")] = None,
+    ) -> Outcome:
+        """Check an answer against a policy or a text: confirmed, defeated or undecided, with the argument."""
+        if source is None and policy is None and len(library.named) == 1:
+            [policy] = library.named
+        if (source is None) == (policy is None):
+            raise ToolError("give either `source`, a text, or `policy`, a name that `policies` lists")
+        with _failures_as_tool_errors():
+            entry = library.find(source=None if source is None else documents(source), policy=policy)
+            report = entry.checker.check(case=case, answer=answer, facts=facts, as_of=as_of)
+        return Outcome(
+            verdict=report.verdict,
+            reason=report.reason,
+            defeat_probability=report.defeat_probability,
+            questions=list(dict.fromkeys(each for claim in report.claims for each in claim.questions)),
+            correction=correction(report),
+            argument=as_text(report),
+        )
+
+    @server.tool(annotations=_READS_ONLY)
+    def policies() -> dict[str, dict[str, str]]:
+        """List the server's policies, each with the names and meanings of the `facts` that it takes."""
+        with _failures_as_tool_errors():
+            return {
+                name: {
+                    each.name: each.meaning + (f" ({each.unit})" if each.unit else "")
+                    for each in entry.checker.policy.vocabulary.values()
+                    if each.kind in (Kind.CONDITION, Kind.NUMBER, Kind.DATE)
+                }
+                for name, entry in library.named.items()
+            }
+
+    return server
+
+
+@contextmanager
+def _failures_as_tool_errors() -> Iterator[None]:
+    try:
+        yield
+    except RebutError as error:
+        raise ToolError(str(error)) from None

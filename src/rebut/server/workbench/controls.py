@@ -1,0 +1,68 @@
+"""The facts and weights that a report's verdict turns on, as a form."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from rebut.checking import wording
+from rebut.checking.known import as_written
+from rebut.checking.report import Report
+from rebut.policy.case import CaseProgram, Fact
+from rebut.policy.formulas import Literal, names
+from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.rendering.html.pages import render
+
+
+@dataclass(frozen=True)
+class Control:
+    about: Literal
+    predicate: Predicate
+    fact: Fact | None
+    question: str | None  #: if the report asks for it
+
+    @property
+    def label(self) -> str:
+        return str(self.about) if self.about.arguments else self.predicate.meaning.replace(BLANK, "…")
+
+    @property
+    def value(self) -> str:
+        """As its field shows it: empty if it is not known."""
+        written = as_written(self.fact.value) if self.fact else None
+        if isinstance(written, bool):
+            return "yes" if written else "no"
+        return "; ".join(written) if isinstance(written, tuple) else written or ""
+
+
+def controls_html(report: Report) -> Markup:
+    program = CaseProgram.parse(report.program, file="the report's program")
+    policy = program.policy
+    claimed = names(each for claim in program.claims for each in (claim.literal, *claim.provided) if each)
+    reach = set(policy.reach(*claimed))
+    return render(
+        __package__,
+        "controls.html",
+        program=program,
+        controls=sorted(_controls(report, program, claimed), key=lambda control: not control.question),
+        rules=[
+            (rule, wording.sentence(rule.head, policy.vocabulary))
+            for rule in policy.rules
+            if rule.label and rule.head.predicate in reach
+        ],
+    )
+
+
+def _controls(report: Report, program: CaseProgram, claimed: tuple[str, ...]) -> Iterator[Control]:
+    policy = program.policy
+    asked = {question for claim in report.claims for question in claim.questions}
+    stated = {Literal(each.predicate, False, each.arguments): each for each in program.facts}
+    inputs = [Literal(each.name) for name in claimed for each in policy.inputs_for(name)]
+    for about in dict.fromkeys([*stated, *inputs]):
+        predicate = policy.vocabulary.get(about.predicate)
+        question = wording.question(about, policy.vocabulary)
+        # What the rules work out is changed through what they work it out from.
+        settable = about in stated or question in asked or not policy.rules_for(about.predicate)
+        if predicate and predicate.kind is not Kind.SWITCH and settable:
+            yield Control(about, predicate, stated.get(about), question if question in asked else None)
