@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
@@ -26,8 +27,10 @@ def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin)
     """Each part needs the vocabulary of those before it, so they are read in turn."""
     sentences = numbered(documents)
     book = Rulebook({sentence.number: sentence.quote for sentence in sentences})
-    usage = Usage()
-    for part in in_parts(sentences):
+    usage, parts = Usage(), list(in_parts(sentences))
+    for place, part in enumerate(parts, 1):
+        if len(parts) > 1 and sys.stderr and sys.stderr.isatty():
+            print(f"Compiling part {place} of {len(parts)}", file=sys.stderr)
         stems = {number for sentence in part for number in sentence.above}
         due = [each.number for each in part if not each.is_title and each.number not in stems]
         accept = partial(book.extended, shown=range(1, part[-1].number + 1), due=due)
