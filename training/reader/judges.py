@@ -16,11 +16,11 @@ from rebut.readers.local.judges import Judges
 from training.reader import corpus
 from training.reader.features import RememberingNLI
 from training.reader.fitting import save
-from training.reader.questions import Labelled, fact_questions, outcome_questions
+from training.reader.questions import Labelled, fact_questions, near_miss_questions, outcome_questions
 
 MEMBERS, EPOCHS, HIDDEN = 4, 8, 96
 # The percentage of each kind of question that is used, which keeps a rebuild within an hour on two cores.
-SHARES = {"fact": 60, "value": 60, "link": 35, "claim": 50}
+SHARES = {"fact": 60, "value": 60, "link": 50, "claim": 50}
 Table = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
 
 
@@ -107,7 +107,8 @@ def sample(name: str, examples: list[corpus.Example]) -> list[Labelled]:
 def main() -> None:
     judges = Judges(RememberingNLI(), load_embedder())
     for name in sys.argv[1:] or ("facts", "outcomes"):
-        fit(name, judges, *(sample(name, part) for part in corpus.split()))
+        training, validation = (sample(name, part) for part in corpus.split())
+        fit(name, judges, training + list(near_miss_questions() if name == "facts" else ()) * 2, validation)
 
 
 if __name__ == "__main__":

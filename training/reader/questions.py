@@ -5,6 +5,7 @@ from __future__ import annotations
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
 import numpy as np
 
@@ -54,6 +55,14 @@ def fact_questions(example: Example) -> Iterator[Labelled]:
                     meaning = wording.blanked(conditions[name], bounds)
                     question = judges.value_question(case.text, meaning, figure, bounds[0], len(found))
                     yield Labelled("value", question, judges.YES if figure in tied else judges.UNKNOWN)
+
+
+def near_miss_questions() -> Iterator[Labelled]:
+    lines = Path(__file__).with_name("near_misses.txt").read_text("utf-8").splitlines()
+    for case, _, conditions in (line.partition(" :: ") for line in lines if not line.startswith("#")):
+        for sign, text in ((each[0], each[1:]) for each in conditions.split("; ")):
+            condition = wording.as_sentence(text if text.endswith(".") else wording.phrase(text))
+            yield Labelled("near miss", judges.fact_question(case, condition), "+?-".index(sign))
 
 
 def _identity(text: str, mark: Mark) -> tuple[str, bool]:

@@ -19,12 +19,11 @@ from rebut.readers.local.facts import Facts
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.matching import Match, matches
+from rebut.readers.local.matching import SURE, Match, matches
 from rebut.readers.local.modality import modality
 from rebut.readers.local.quantities import is_among
 from rebut.readers.local.sums import Sums
 
-_SURE = 0.5
 _RIVAL = 0.7  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
 
@@ -52,8 +51,8 @@ class Claims:
             if not self._evidence.assertions and self._evidence.said:
                 return [claim]
         found = matches(assertion.outcome, self._catalogue, self._evidence, self._judge)
-        if found and max(match.chance for match in found) >= _SURE:
-            return list(self._ruled(claim, assertion, [match for match in found if match.chance >= _SURE]))
+        if found and max(match.chance for match in found) >= SURE:
+            return list(self._ruled(claim, assertion, [match for match in found if match.chance >= SURE]))
         return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
 
     def _may_restate(self, assertion: Assertion, nearest: list[tuple[Statement, float]]) -> bool:
@@ -117,7 +116,14 @@ class Claims:
             if _affirms_something(rule.body)
         ]
         applies = any(all(map(self.facts.bear_out, body)) for body in bodies)
-        return match.score + 0.25 * applies + 0.15 * any(each is True for each in told) + 0.1 * bool(told)
+        # A ban that the case escapes says less than a rule that grants the same thing.
+        worded = any(rule.denies != match.affirms for rule in self._policy.rules_for(match.predicate.name))
+        return (
+            match.score
+            + 0.25 * applies
+            + 0.15 * (any(each is True for each in told) + worded)
+            + 0.1 * bool(told)
+        )
 
     def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
         found = [match for match in found if match.score > found[0].score - 0.3]

@@ -105,9 +105,17 @@ def total(case: str, meaning: str, figure: Figure, limit: Figure) -> Fraction | 
             return value * quantity(periods[0]).to(figure.per).magnitude
         return value if figure.per == "year" else None
     around = case[max(0, figure.start - 12) : figure.end + 8]
-    if re.search(r"\b(?:each|apiece)\b(?! (?:day|week|month|year))", around, re.I) and (
-        limit.per or cue("total").search(meaning)
+    if (
+        not figure.per
+        and re.search(r"\b(?:each|apiece)\b", around, re.I)
+        and (limit.per or cue("total").search(meaning))
     ):
+        counts = [
+            each
+            for each in counts
+            if not re.search(r"[.!?] ", case[min(each.end, figure.end) : max(each.start, figure.start)])
+        ] or counts[-1:] * (len(counts) == 1)
+
         return value * sum(number(each) for each in counts) if counts else None
     parts = [each for each in found if alike(each, figure) and each.kind and not each.bound]
     if (

@@ -49,9 +49,22 @@ def is_question(text: str) -> bool:
     return text.rstrip("\"') ").endswith("?")
 
 
+def _without_ignorance(text: str) -> str:
+    found = cue("ignorance").search(text)
+    if not found or is_question(text):
+        return text
+    rest = re.split(r"[,;] (?:but|though|although|and) ", text[found.end() :], maxsplit=1)[1:]
+    kept = [re.sub(r"\W*(?:\b(?:but|though|although|and)\W*)?$", "", text[: found.start()]), *rest]
+    return " ".join(wording.as_sentence(each) for each in kept if each)
+
+
 @lru_cache(maxsize=1024)
 def _sentences(turn: Turn) -> tuple[Said, ...]:
     said = [Said(each.text, turn.quote(*each.passage.span)) for each in outline(Document("case", turn.text))]
+    # "I'm not sure which plan" says nothing of the plan, but the model would take it for a denial.
+    said = [
+        Said(kept, each.quote) for each in said if re.search(r"\w", kept := _without_ignorance(each.text))
+    ]
     asked = [each.text for each in outline(Document("case", turn.asked)) if is_question(each.text)]
     if said and asked:
         first = said[0].text

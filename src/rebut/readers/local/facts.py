@@ -12,7 +12,7 @@ from rebut.policy.case import Fact
 from rebut.policy.formulas import Aggregate, AtLeast, Comparison, Condition, Literal, Not, Value, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Kind, Predicate
+from rebut.policy.records import Closing, Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import Figure, figures
@@ -83,7 +83,10 @@ class Facts:
     def _yes_or_no(self, predicate: Predicate) -> Fact | None:
         bounds = limits(predicate.meaning) if predicate.kind is Kind.CONDITION else []
         if not bounds:
-            return self._judged(predicate, _SURE if predicate.kind is Kind.CONDITION else _SURE_OF_AN_OUTCOME)
+            defined = self._policy.rules_for(predicate.name) and predicate.closing is not Closing.OPEN
+            return self._judged(
+                predicate, _SURE_OF_AN_OUTCOME if defined or predicate.kind is Kind.OUTCOME else _SURE
+            )
         rules = self._policy.rules_for(predicate.name)
         numbers = [self._policy.vocabulary[name] for rule in rules for name in rule.reads]
         numbers = [each for each in numbers if each.kind in (Kind.NUMBER, Kind.DATE)]
@@ -114,16 +117,14 @@ class Facts:
             yes, _, no = map(
                 float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
             )
-            sure_not = (
-                min(sure, _SURE_NOT) if predicate.kind is Kind.CONDITION and computed is not True else sure
-            )
+            sure_not = sure if sure == _SURE_OF_AN_OUTCOME or computed else _SURE_NOT
             if yes < (_SUSPECTED if sure == _SURE else 0.5) and no < sure_not:
                 continue
             said = self._evidence.nearest(predicate.meaning, piece)
             if (yes >= sure or no >= sure_not) and computed in (None, yes > no):
                 hedged = bool(cue("hedge").search(said.text)) and not cue("hedge").search(predicate.meaning)
                 return Fact(predicate.name, yes > no, round(max(yes, no), 3), hedged, said.quote)
-            if predicate.kind is Kind.CONDITION:
+            if sure != _SURE_OF_AN_OUTCOME:
                 unsure = unsure or Fact(predicate.name, None, round(max(yes, no), 3), quote=said.quote)
         return unsure
 

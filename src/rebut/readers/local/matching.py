@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rebut.policy.records import BLANK, Predicate
+from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
 from rebut.readers.local.catalogue import Catalogue, Wording
 from rebut.readers.local.evidence import Evidence
@@ -17,7 +17,8 @@ from rebut.readers.local.quantities import one_of
 
 _FIRST, _MOST, _PER_PREDICATE = 3, 7, 2  # wordings judged at first, in all, and of one predicate
 _CASE_SHARE = 0.5
-RELATED = 0.4
+_SAME_TOPIC = 0.35
+_RELATED, SURE = 0.4, 0.5
 
 
 @dataclass(frozen=True)
@@ -61,7 +62,22 @@ def matches(text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) 
             max(each[0] for each in found),
             sum(each[1] for each in found) / sum(each[0] + 1e-6 for each in found),
         )
-        if chance >= RELATED:
+        if chance >= _RELATED:
             score = chance + 0.5 * max(each[2] for each in found)
             results.append(Match(predicate, lean > 0 if abs(lean) > 0.3 else None, chance, score))
+    if all(match.chance < SURE for match in results) and any(
+        each.kind in ("money", "share") for each in figures(text)
+    ):
+        # A sum can only be confirmed by an equal one, so its topic is enough to go on.
+        likeness = vectors[chosen] @ judge.embed([text])[0]
+        priced = [
+            catalogue.wordings[at].predicate
+            for at, each in zip(chosen, likeness, strict=True)
+            if each > _SAME_TOPIC
+        ]
+        results += [
+            Match(each, None, SURE, SURE)
+            for each in priced
+            if each.kind is Kind.AMOUNT or each.name in catalogue.amounts
+        ][:1]
     return sorted(results, key=lambda match: -match.score)
