@@ -63,6 +63,7 @@ def test_a_gate_can_allow_a_reason():
         ("case.txt", "User: member\nBot: staff\nUser: fine"),
         ("case.json", '[{"role": "user", "content": "fine"}, {"role": "assistant", "content": "staff"}]'),
         ("case.json", '{"messages": [{"role": "tool", "content": "fine"}]}'),
+        ("case.json", '{"id": 7, "chat": [{"role": "user", "content": "fine"}]}'),
         ("case.jsonl", '{"role": "user", "content": "member"}\n\n{"role": "user", "content": "fine"}\n'),
     ],
 )

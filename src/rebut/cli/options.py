@@ -87,7 +87,7 @@ def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:
 
 
 def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]:
-    """Text, or the messages in a JSON file: a list, an object with `messages`, or one to a line."""
+    """Text, or the messages in a JSON file: a list, an object that holds one, or one to a line."""
     case = text_or_file("case", text, path) or ""
     opening = "".join(case[:200].split())
     if not opening.startswith(("[{", '{"', "[]")) and not (path and path.suffix.lower() == ".json"):
@@ -96,9 +96,15 @@ def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]
         lines = enumerate(case.split("\n"))
         return [parse_json("\n" * above + line, path) for above, line in lines if line.strip()]
     found = parse_json(case, path or "--case")
-    if isinstance(found, dict) and ("messages" in found or "role" in found):
-        found = found.get("messages", [found])
-    return found if isinstance(found, list) else case
+    # Under whatever key they are, messages must not be read as text: the bot's words would become facts.
+    inside = [[found], *found.values()] if isinstance(found, dict) else []
+    return next(filter(_are_messages, inside), found if isinstance(found, list) else case)
+
+
+def _are_messages(value: object) -> bool:
+    return isinstance(value, list) and any(
+        isinstance(each, dict) and {"role", "content"} <= set(each) for each in value
+    )
 
 
 def read_facts(path: Path | None) -> dict[str, Any] | None:
