@@ -8,7 +8,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, timedelta
 from fractions import Fraction
-from functools import cmp_to_key
+from functools import cached_property, cmp_to_key
 from itertools import pairwise
 
 from rebut.authoring.cases import Facts, Given
@@ -33,6 +33,7 @@ class Boundaries:
     def __init__(self, probe: Probe, formulas: Iterable[Formula]) -> None:
         self._probe = probe
         self._on: dict[str, list[Comparison]] = {}
+        self._fixed: dict[str, list[Value]] = {}  # the values that no other fact can move
         self.all = list(dict.fromkeys(each for each in parts(formulas) if isinstance(each, Comparison)))
         for comparison in self.all:
             for name in self.inputs(comparison):
@@ -42,7 +43,7 @@ class Boundaries:
         """The numbers and dates of a case that the two sides are computed from."""
         return [name for name in names(self._computations(comparison)) if self._probe.is_input(name)]
 
-    @property
+    @cached_property
     def are_exact(self) -> bool:
         """Whether `values` meets every combination of these comparisons that a case could."""
         simple = all(all(map(Bound.of, group)) or self._is_span(group) for group in self._on.values())
@@ -51,6 +52,10 @@ class Boundaries:
     def values(self, name: str, facts: Facts, only: Comparison | None = None) -> Sequence[Given]:
         """In rising order. A threshold that depends on other facts counts once those are given."""
         comparisons = [only] if only else self._on.get(name, [])
+        if not only and name in self._fixed:
+            return self._fixed[name]
+        if not only and all(map(Bound.of, comparisons)) and set(names(comparisons)) <= {name}:
+            return self._fixed.setdefault(name, self._single(name, facts, comparisons))
         if sizes := self._sizes(name, comparisons):
             items = self._single(name, facts, [each for each in comparisons if not self._sizes(name, [each])])
             return [(item,) * size if size > 1 else item for size in sizes for item in items]

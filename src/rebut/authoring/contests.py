@@ -11,10 +11,10 @@ from rebut.authoring.probe import ERROR
 from rebut.authoring.ranges import overlap
 from rebut.authoring.search import Space
 from rebut.checking.report import Reason
-from rebut.policy.formulas import Comparison, Literal, parts
+from rebut.policy.formulas import Arithmetic, Comparison, Literal, parts
 from rebut.policy.records import Rule, rivals
 
-#: The cases tried for each rule, and for each pair of rivals, in the order of how few other rules apply.
+#: The cases tried for each rule and each pair of rivals, the simplest first. Past 20 of those, fewer.
 CASES_EACH = 16
 #: The cases in which a rule must lose before lint gives up on showing that it always does.
 MAX_LOSSES = 500
@@ -24,9 +24,14 @@ def conflicts(space: Space) -> Iterator[Finding]:
     """One finding for each smallest set of rules that leaves the target in conflict, or in error."""
     probe = space.probe
     found: dict[tuple[Rule, ...], tuple[Facts, str]] = {}
-    for group in (*((rule,) for rule in space.own), *space.rival_pairs()):
-        for facts in islice(space.search([each for rule in group for each in rule.body]), CASES_EACH):
+    computes = any(isinstance(x, Arithmetic) for rule in space.rules for x in parts((rule.head, *rule.body)))
+    groups = [*((rule,) for rule in space.own if computes), *space.rival_pairs()]
+    for group in groups:
+        search = space.search([each for rule in group for each in rule.body])
+        for facts in islice(search, min(CASES_EACH, 1 + 20 * CASES_EACH // len(groups))):
             applying, claims = space.applying(facts), space.claims(facts)
+            if len(applying) < 2 and not computes:
+                continue
             # With no claim, an amount could not be worked out; any claim about it then shows why.
             for claim in claims or [Comparison(space.target, "=", space.target)]:
                 result = probe.result(claim, facts)

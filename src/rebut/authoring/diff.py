@@ -6,23 +6,23 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
-from rebut.authoring.cases import Facts, SavedCase, as_claim, as_facts, result_of, write_facts
+from rebut.authoring.cases import Facts, SavedCase, as_claim, as_facts, write_facts
 from rebut.authoring.fitting import fact_problem, fitted
 from rebut.authoring.generation import examples, outcomes
-from rebut.authoring.probe import ERROR, Probe
+from rebut.authoring.probe import ERROR, Probe, results
 from rebut.authoring.search import Space, spaces
 from rebut.authoring.testing import applied
-from rebut.checking.verdicts import decide
-from rebut.errors import ProgramError
-from rebut.policy.case import CaseProgram, Fact
+from rebut.policy.case import CaseProgram, Claim, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
-from rebut.policy.records import Modality
+from rebut.policy.records import Modality, Rule
 
 #: For each outcome and version: the cases tried beyond those made for its rules and pairs of rivals.
 MORE_CASES = 200
 #: The ways in which each of those is filled out with the facts that only the other version reads.
 COMPLETIONS = 8
+#: The cases judged in which no changed rule can apply. They differ only through closing rules.
+ASIDE_CASES = 40
 
 
 @dataclass(frozen=True)
@@ -50,17 +50,16 @@ class Diff:
 def diff(old: Policy, new: Policy, saved: Iterable[SavedCase] = ()) -> Diff:
     """Every saved case that differs, then one made-up case for each way in which the versions differ."""
     probes = (Probe(old), Probe(new))
-    policies = [probe.policy for probe in probes]
     found: dict[object, Difference] = {}
     tried = 0
     for case in saved:
         tried += 1
-        found |= {(tried, n): each for n, each in enumerate(_differences(case.program, policies, case.name))}
+        found |= {(tried, n): each for n, each in enumerate(_differences(case.program, probes, case.name))}
     for target in dict.fromkeys(space.target for probe in probes for space in outcomes(probe)):
         versions = [Space(probe, target) for probe in probes if probe.policy.rules_for(target)]
         if _is_changed(versions) and not any(space.has_arguments for space in versions):
-            for count, differences in _search(versions, policies):
-                tried += count
+            for differences in _search(versions, probes):
+                tried += 1
                 for each in differences:
                     found.setdefault((target, each.before, each.after), each)
     closed = {space.target for probe in probes for space in spaces(probe) if space.has_arguments}
@@ -68,52 +67,65 @@ def diff(old: Policy, new: Policy, saved: Iterable[SavedCase] = ()) -> Diff:
     return Diff(tuple(found.values()), tried, tuple(sorted(unsearched)))
 
 
-def _search(versions: Sequence[Space], policies: Sequence[Policy]) -> Iterator[tuple[int, list[Difference]]]:
-    """A case that agrees is tried again without each fact, since versions can differ in what they presume."""
-    modalities = _modalities(versions)
+def _search(versions: Sequence[Space], probes: Sequence[Probe]) -> Iterator[list[Difference]]:
+    """The differences in each case tried."""
+    modalities, touched = _modalities(versions), _touched(versions)
     seen: set[object] = set()
-    for facts, vary in _cases(versions):
-        claims = dict.fromkeys(claim for space in versions for claim in space.claims(_fitting(facts, space)))
-        asked = [as_claim(claim) for claim in claims]
-        asked += [as_claim(each, how) for each in claims if isinstance(each, Literal) for how in modalities]
-        whole = as_facts(facts)
-        fewer = [tuple(fact for fact in whole if fact is not dropped) for dropped in whole] if vary else []
-        for stated in (whole, *fewer):
-            if (key := (frozenset(stated), tuple(asked))) not in seen:
-                seen.add(key)
-                differences = list(_differences(CaseProgram(Policy(), stated, tuple(asked)), policies))
-                yield 1, differences
-                if differences and stated is whole:
-                    break
+    spare = ASIDE_CASES
 
+    def attempt(facts: Facts, claims: tuple[Claim, ...]) -> Iterator[list[Difference]]:
+        nonlocal spare
+        if (key := (frozenset(facts.items()), claims)) in seen:
+            return
+        seen.add(key)
+        stated = [
+            (space.probe, _fitting(facts, space), rules)
+            for space, rules in zip(versions, touched, strict=True)
+        ]
+        aside = all(probe.applies(rule, case) is False for probe, case, rules in stated for rule in rules)
+        spare -= aside
+        if not aside or spare >= 0:
+            yield list(_differences(CaseProgram(Policy(), as_facts(facts), claims), probes))
 
-def _cases(versions: Sequence[Space]) -> Iterator[tuple[Facts, bool]]:
-    for space, other in zip(versions, reversed(versions), strict=True):
-        aimed = ((facts, True) for _, facts in examples(space))
-        pairs = (space.search([*one.body, *rival.body]).first() for one, rival in space.rival_pairs())
-        more = (
-            (facts, False) for facts in chain(pairs, islice(space.search(), MORE_CASES)) if facts is not None
+    for facts, vary in _cases(versions, touched):
+        asked = dict.fromkeys(claim for space in versions for claim in space.claims(_fitting(facts, space)))
+        claims = (
+            *map(as_claim, asked),
+            *(as_claim(each, how) for each in asked if isinstance(each, Literal) for how in modalities),
         )
-        for facts, vary in chain(aimed, more):
+        whole = list(attempt(facts, claims))
+        yield from whole
+        # Versions that agree on a whole case can still differ in what they presume.
+        for dropped in facts if vary and whole == [[]] else ():
+            yield from attempt({name: value for name, value in facts.items() if name != dropped}, claims)
+
+
+def _cases(versions: Sequence[Space], touched: Sequence[set[Rule]]) -> Iterator[tuple[Facts, bool]]:
+    """Each case, and whether it was aimed at one rule."""
+    for space, other, rules in zip(versions, reversed(versions), touched, strict=True):
+        aimed = ((facts, True) for _, facts in examples(space, only=rules))
+        pairs = (pair for pair in space.rival_pairs() if rules.intersection(pair))
+        meetings = (space.search([*one.body, *rival.body]).first() for one, rival in pairs)
+        more = chain(meetings, islice(space.search(), MORE_CASES))
+        for facts, vary in chain(aimed, ((each, False) for each in more if each is not None)):
             completions = list(islice(other.search(start=_fitting(facts, other)), COMPLETIONS))
             yield from (({**facts, **completed}, vary) for completed in completions or [{}])
 
 
 def _differences(
-    program: CaseProgram, policies: Sequence[Policy], name: str | None = None
+    program: CaseProgram, probes: Sequence[Probe], name: str | None = None
 ) -> Iterator[Difference]:
-    before, after = (_sides(fitted(program, policy)) for policy in policies)
-    for claim, was, now in zip(program.claims, before, after, strict=True):
-        if was.result != now.result:
+    versions = [each.excerpts.narrowed(fitted(program, each.policy)) for each in probes]
+    was, now = map(results, versions)
+    for place, claim in enumerate(program.claims):
+        if was[place] != now[place]:
+            before, after = _side(versions[0], was[place], place), _side(versions[1], now[place], place)
             about = f"{claim.literal or claim.text}" + (f" ({claim.modality})" if claim.modality else "")
-            yield Difference(about, write_facts(program.facts), was, now, name)
+            yield Difference(about, write_facts(program.facts), before, after, name)
 
 
-def _sides(program: CaseProgram) -> list[Side]:
-    try:
-        return list(map(Side, map(result_of, decide(program).claims), applied(program)))
-    except ProgramError as error:
-        return [Side(f"{ERROR}{error}")] * len(program.claims)
+def _side(program: CaseProgram, result: str, place: int) -> Side:
+    return Side(result, () if result.startswith(ERROR) else applied(program)[place])
 
 
 def _fitting(facts: Facts, space: Space) -> Facts:
@@ -136,16 +148,38 @@ def _modalities(versions: Sequence[Space]) -> list[Modality]:
 
 
 def _is_changed(versions: Sequence[Space]) -> bool:
-    """Whether anything that a verdict can turn on differs. Wording, quotes and weights cannot."""
-    return len(versions) == 1 or _substance(versions[0]) != _substance(versions[1])
+    return any(_touched(versions))
 
 
-def _substance(space: Space) -> object:
+def _touched(versions: Sequence[Space]) -> list[set[Rule]]:
+    """The rules of each version that have changed, or rest on one that has.
+
+    Wording, quotes and weights decide no verdict. Any other change outside the rules touches them all.
+    """
+    if len(versions) == 1 or _setting(versions[0]) != _setting(versions[1]):
+        return [set(space.rules) for space in versions]
+    ranked = {name for each in versions[0].priorities for name in (each.stronger, each.weaker)}
+
+    def bare(rule: Rule) -> Rule:
+        return replace(rule, label=rule.label if rule.label in ranked else "", quotes=(), weight=1.0)
+
+    changed = set(map(bare, versions[0].rules)) ^ set(map(bare, versions[1].rules))
+    heads = {rule.head.predicate for rule in changed}
+    return [
+        {
+            rule
+            for rule in space.rules
+            if bare(rule) in changed or heads.intersection(space.probe.policy.reach(*rule.reads))
+        }
+        for space in versions
+    ]
+
+
+def _setting(space: Space) -> object:
     policy = space.probe.policy
     words = (policy.vocabulary[name] for name in space.reach if name in policy.vocabulary)
     return (
         {(each.name, each.kind, each.unit, each.modality, each.ask, each.closing) for each in words},
-        {replace(rule, quotes=(), weight=1.0) for rule in space.rules},
         {replace(priority, quotes=()) for priority in space.priorities},
         {name for each in policy.unread for name in each.outcomes if name in space.reach},
     )

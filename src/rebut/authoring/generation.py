@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Container, Iterable, Iterator
 
 from rebut.authoring.cases import Facts, SavedCase, as_claim, as_facts
 from rebut.authoring.probe import ERROR, Probe, all_of
@@ -43,9 +43,11 @@ def outcomes(probe: Probe) -> list[Space]:
     return chosen
 
 
-def examples(space: Space) -> Iterator[tuple[str, Facts]]:
+def examples(space: Space, only: Container[Rule] | None = None) -> Iterator[tuple[str, Facts]]:
     """Named cases, in each of which one rule is as near as can be to deciding the target."""
     for rule, context in _contexts(space).items():
+        if only is not None and rule not in only:
+            continue
         if (facts := space.search(rule.body, hoped=context).first()) is None:
             continue
         yield f"{rule.label} applies" + " (an exception)" * rule.is_exception, facts

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cache
 
-from rebut.authoring.cases import Facts, Given, as_claim, as_facts, result_of
+from rebut.authoring.cases import Facts, Given, as_claim, as_facts
+from rebut.authoring.excerpts import Excerpts
 from rebut.checking.findings import Finding
 from rebut.checking.lowering import Lowering
 from rebut.checking.report import Reason, Verdict
-from rebut.checking.verdicts import decide
+from rebut.checking.rulings import rule_on
 from rebut.errors import ProgramError
-from rebut.policy.case import CaseProgram, Fact
+from rebut.policy.case import CaseProgram
 from rebut.policy.computing import Values, compute, holds
 from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, names
 from rebut.policy.policy import Policy
@@ -28,9 +30,20 @@ def all_of(conditions: Iterable[Condition]) -> AtLeast:
     return AtLeast(len(listed), listed)
 
 
+def results(program: CaseProgram) -> list[str]:
+    """Each claim's result. This is the step of `decide` that gives the verdicts, without their trees."""
+    try:
+        lowering = Lowering(program)
+        rulings = [rule_on(claim, lowering) for claim in program.claims]
+    except ProgramError as error:
+        return [f"{ERROR}{error}"] * len(program.claims)
+    return [str(each.reason or each.verdict) for each in rulings]
+
+
 class Probe:
     def __init__(self, policy: Policy) -> None:
         self.policy = labelled(policy)
+        self.excerpts = Excerpts(self.policy)
         self.lines = {
             named.label: policy.lines.get(rule)
             for rule, named in zip(policy.rules, self.policy.rules, strict=True)
@@ -39,15 +52,13 @@ class Probe:
         self.is_input = cache(self._is_input)
         self._results: dict[object, str] = {}
         self._findings: dict[object, Finding | None] = {}
+        self._recent: deque[tuple[Facts, Lowering]] = deque(maxlen=8)
 
     def result(self, claim: Literal | Comparison, facts: Facts) -> str:
         stated = self._relevant(names([claim])[0], facts)
-        if (key := (claim, frozenset(stated))) not in self._results:
-            try:
-                result = result_of(decide(CaseProgram(self.policy, stated, (as_claim(claim),))).claims[0])
-            except ProgramError as error:
-                result = f"{ERROR}{error}"
-            self._results[key] = result
+        if (key := (claim, frozenset(stated.items()))) not in self._results:
+            program = CaseProgram(self.policy, as_facts(stated), (as_claim(claim),))
+            self._results[key] = results(self.excerpts.narrowed(program))[0]
         return self._results[key]
 
     def is_possible(self, facts: Facts) -> bool:
@@ -125,17 +136,27 @@ class Probe:
 
     def _finding(self, name: str, facts: Facts) -> Finding | None:
         """With nothing presumed, so that no further fact can change it. None if it cannot be worked out."""
-        stated = self._relevant(name, facts)
-        if (key := (name, frozenset(stated))) not in self._findings:
+        key = (name, frozenset(self._relevant(name, facts).items()))
+        if key not in self._findings:
             try:
-                self._findings[key] = Lowering(CaseProgram(self.policy, stated, assume="none")).finding(name)
+                self._findings[key] = self._lowering(name, facts).finding(name)
             except ProgramError:
                 self._findings[key] = None
+                self._recent.clear()
         return self._findings[key]
 
-    def _relevant(self, name: str, facts: Facts) -> tuple[Fact, ...]:
+    def _lowering(self, name: str, facts: Facts) -> Lowering:
+        """A search asks about a predicate and then about those behind it, which one lowering decides."""
+        for case, lowering in self._recent:
+            if case is facts and name in lowering.policy.vocabulary:
+                return lowering
+        lowering = Lowering(CaseProgram(self.excerpts.on(name), as_facts(facts), assume="none"))
+        self._recent.appendleft((facts, lowering))
+        return lowering
+
+    def _relevant(self, name: str, facts: Facts) -> Facts:
         reach = self.reach(name)
-        return as_facts({each: value for each, value in facts.items() if each in reach})
+        return {each: value for each, value in facts.items() if each in reach}
 
     def _is_input(self, name: str) -> bool:
         """Whether a case has to state it. A presumption, or a rule against it, does not derive it."""

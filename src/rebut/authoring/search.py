@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
+from itertools import compress
 
 from rebut.authoring.boundaries import Boundaries
 from rebut.authoring.cases import Facts, Given
@@ -34,7 +35,9 @@ class Space:
         #: The target's rules, and those that are decided together with them.
         self.contenders = [rule for rule in self.rules if target in probe.reach(rule.head.predicate)]
         ranked = {*self.reach, *(rule.label for rule in self.rules)}
-        self.priorities = [each for each in policy.priorities if {each.stronger, each.weaker} & ranked]
+        self.priorities = [
+            each for each in probe.excerpts.on(target).priorities if {each.stronger, each.weaker} & ranked
+        ]
         holders: list[Rule | Priority] = [*self.rules, *self.priorities]
         formulas = [each for holder in holders for each in holder.body]
         literals = (
@@ -84,10 +87,12 @@ class Space:
         values: Sequence[Given] = (wanted, not wanted) if yes_no else self.boundaries.values(name, facts)
         affected = [goal for goal in goals if name in self._inputs(goal.condition)]
 
-        def misses(case: Facts) -> list[bool]:
-            return [self.probe.truth(goal.condition, case) is (not goal.wanted) for goal in affected]
+        def fails(goal: _Goal, case: Facts) -> bool:
+            return self.probe.truth(goal.condition, case) is (not goal.wanted)
 
-        return sorted(({**facts, name: value} for value in values), key=misses)
+        cases: list[Facts] = [{**facts, name: value} for value in values]
+        cases = [case for case in cases if not any(goal.required and fails(goal, case) for goal in affected)]
+        return _ranked(cases, [partial(fails, goal) for goal in affected if not goal.required])
 
     def _next_input(self, condition: Condition, wanted: bool, facts: Facts) -> tuple[str, bool] | None:
         """Follow an unsettled condition down through the rules to something that a case can state."""
@@ -181,6 +186,19 @@ class Search:
 def spaces(probe: Probe) -> list[Space]:
     """A space for each predicate that rules decide."""
     return [Space(probe, name) for name in dict.fromkeys(rule.head.predicate for rule in probe.policy.rules)]
+
+
+def _ranked(cases: list[Facts], tests: list[Callable[[Facts], bool]]) -> list[Facts]:
+    """The cases that fail the earliest test go last, and so on, until one is left in front."""
+    behind: list[Facts] = []
+    for fails in tests:
+        if len(cases) < 2:
+            break
+        failed = list(map(fails, cases))
+        if not all(failed):
+            behind[:0] = compress(cases, failed)
+            cases = [case for case, bad in zip(cases, failed, strict=True) if not bad]
+    return [*cases, *behind]
 
 
 def _has_value(head: Assignment) -> Comparison:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from rebut.authoring.cases import SavedCase, result_of
+from rebut.authoring.excerpts import Excerpts
 from rebut.authoring.fitting import fitted, misfits
 from rebut.authoring.probe import labelled
 from rebut.checking.lowering import Lowering
@@ -44,7 +45,8 @@ class Run:
 
 def run_cases(policy: Policy, cases: Iterable[SavedCase]) -> Run:
     policy = labelled(policy)
-    outcomes = tuple(_run(policy, case) for case in cases)
+    excerpts = Excerpts(policy)
+    outcomes = tuple(_run(excerpts, case) for case in cases)
     reached = {label for outcome in outcomes for label in outcome.rules}
     labels = [rule.label for rule in policy.rules]
     return Run(
@@ -66,11 +68,12 @@ def applied(program: CaseProgram) -> list[tuple[str, ...]]:
     ]
 
 
-def _run(policy: Policy, case: SavedCase) -> Outcome:
+def _run(excerpts: Excerpts, case: SavedCase) -> Outcome:
+    policy = excerpts.policy
     # A misspelt name in a written case must not pass as "not covered".
     if not case.from_report and (problem := next(misfits(case.program, policy), None)):
         return Outcome(case, error=problem)
-    program = fitted(case.program, policy)
+    program = excerpts.narrowed(fitted(case.program, policy))
     try:
         claims, rules = decide(program).claims, applied(program)
     except ProgramError as error:

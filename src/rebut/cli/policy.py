@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rebut.cli.exits import FINDINGS
-from rebut.cli.options import AsJson, print_json
+from rebut.cli.options import AsJson, print_json, require_output
 from rebut.errors import InputError
 
 if TYPE_CHECKING:
@@ -84,8 +84,7 @@ def test(
     from rebut.storage import write_atomically
 
     policy, files = _load(path), files or [path.with_suffix(".cases")]
-    if junit and junit.resolve() in [each.resolve() for each in (path, *files)]:
-        raise InputError(f"--junit would overwrite {junit}, which is an input")
+    require_output(junit, [path, *files])
     if generate:
         _generate(policy, files[0])
     elif not files[0].exists():

@@ -44,6 +44,8 @@ def holds(comparison: Comparison, values: Values | None = None) -> bool | None:
 
 def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1. Beside a date with no time of day, only the day counts."""
+    if isinstance(left, Quantity) and isinstance(right, Quantity):
+        return left.compare(right)
     difference = _apply(left, "-", right)
     if not isinstance(difference, Quantity):
         raise UnitError(f"cannot compare {written(left)} with {written(right)}")

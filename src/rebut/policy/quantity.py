@@ -68,6 +68,8 @@ class Quantity:
 
     def compare(self, other: Quantity) -> int:
         """-1, 0 or 1 as this is less than, equal to or more than `other`."""
+        if self.unit == other.unit:
+            return (self.magnitude > other.magnitude) - (self.magnitude < other.magnitude)
         difference = (self - other).magnitude
         return (difference > 0) - (difference < 0)
 
