@@ -8,6 +8,7 @@ from tests.policy.fuzz import check
 
 HERE = Path(__file__).parent
 SEEDS = [
+    'case "a"\n@given ~a, b = [1 kg, $2], c(x)\n@assume none\n@expect b > 2: conflict',
     "r1: p(X) :- q(X, 1.50), not ~s. q(a, b). r2: prefer p over q if t. % c\nh <~ .",
     'number n: "___"\n@unit kg\ndate d: "___"\noutcome o: "O"\n'
     "o -< n*2 < 3 lb, d + 1 day > 2026-01-01T10:00Z.",
