@@ -24,7 +24,9 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 
 MAX_FLIPS = 5
-MAX_RULINGS = 150  #: a search that would take more finds nothing, so that no check is slow
+#: So that no check is slow, the search stops after this many trials, or sooner if they are large ones.
+MAX_TRIALS = 150
+MAX_RULES_TRIED = 2000
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,7 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
         return ()
     wanted = Verdict.DEFEATED if ruling.verdict is Verdict.CONFIRMED else Verdict.CONFIRMED
     helpful = _helpful(claim.literal, wanted is Verdict.CONFIRMED, program.policy)
+    trials = min(MAX_TRIALS, MAX_RULES_TRIED // _size(claim.literal, ruling))
     level: list[tuple[tuple[_Change, ...], Ruling]] = [((), ruling)]
     seen: set[frozenset[_Change]] = set()
     found: dict[frozenset[str], Flip] = {}
@@ -52,15 +55,24 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
                     continue
                 if isinstance(change.value, bool) and (change.name, change.value) not in helpful:
                     continue
-                if len(found) == MAX_FLIPS or len(seen) == MAX_RULINGS:
+                if len(found) == MAX_FLIPS or len(seen) == trials:
                     break
                 seen.add(frozenset(trial))
                 if (after := _try(claim, program, trial)) and after.verdict is wanted:
                     found[touched] = _flip(trial, claim, after)
                 elif after:
                     following.append((trial, after))
-        level = following if len(seen) < MAX_RULINGS else []
+        level = following if len(seen) < trials else []
     return tuple(found.values())
+
+
+def _size(claimed: Literal | Comparison, ruling: Ruling) -> int:
+    """The work of one trial: the rules to lower, and the arguments that they gave."""
+    policy = ruling.lowering.policy
+    size = 1 + sum(len(policy.rules_for(name)) for name in policy.reach(*names([claimed])))
+    if ruling.inquiry and ruling.goal:
+        size += len(ruling.inquiry.result(ruling.goal).grounded().extension)
+    return size
 
 
 def _helpful(claimed: Literal | Comparison, wanted: bool, policy: Policy) -> set[tuple[str, bool]]:

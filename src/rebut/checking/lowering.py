@@ -25,9 +25,8 @@ from rebut.checking.testimony import as_stated, fits, hedge
 from rebut.logic import Literal as Atom
 from rebut.logic.syntax import is_variable
 from rebut.policy.case import CaseProgram, Fact
-from rebut.policy.computing import compare
 from rebut.policy.formulas import Assignment, AtLeast, Comparison, Condition, Literal, Not, Value
-from rebut.policy.quantity import Quantity, UnitError
+from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind, Predicate, Rule, rivals
 
 _NEVER = Atom("never holds")
@@ -366,22 +365,12 @@ def _summary(found: Finding) -> object:
 
 def _merge_equal_values(applications: list[Application]) -> None:
     """One day and 24 hours are one value, not rivals."""
-    seen: list[Application] = []
+    unit = next((each.value.unit for each in applications if isinstance(each.value, Quantity)), "")
+    heads: dict[Value, Atom] = {}
     for each in applications:
-        if each.value is None:
-            continue
-        same = next((other for other in seen if _equal(other.value, each.value)), None)
-        if same is None:
-            seen.append(each)
-        elif same.head:
-            each.head = same.head
-            each.lowered = each.lowered and replace(each.lowered, head=same.head)
-
-
-def _equal(one: Value | None, other: Value) -> bool:
-    if isinstance(one, Quantity) and isinstance(other, Quantity) and one.unit == other.unit:
-        return one == other
-    try:
-        return one is not None and compare(one, other) == 0
-    except UnitError:
-        return False
+        if each.value is not None and each.head:
+            value = each.value
+            if isinstance(value, Quantity) and value.unit != unit and value.fits(unit):
+                value = value.to(unit)
+            each.head = heads.setdefault(value, each.head)
+            each.lowered = each.lowered and replace(each.lowered, head=each.head)
