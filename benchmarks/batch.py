@@ -3,7 +3,7 @@
     python -m benchmarks.batch [--only rate memory pdf]
 
 `rate` needs torch and transformers, and `pdf` the docs extra and reportlab. With the defaults the three
-take under four minutes on two idle cores. `--compile-pages 10 100` compiles a long PDF, which takes longer.
+take under four minutes on two idle cores. `--compile-pages 5 50` compiles a long PDF, which takes longer.
 """
 
 from __future__ import annotations
@@ -24,6 +24,8 @@ from itertools import cycle, groupby, islice
 from pathlib import Path
 from typing import Any
 from xml.sax.saxutils import escape
+
+import numpy as np
 
 import rebut
 from benchmarks import nli
@@ -48,9 +50,18 @@ def process() -> ProcessPoolExecutor:
     return ProcessPoolExecutor(1, multiprocessing.get_context("spawn"))
 
 
-def timed(work: Callable[[], Any]) -> tuple[Any, float]:
-    began = time.perf_counter()
-    return work(), time.perf_counter() - began
+def clock() -> np.ndarray:
+    """Seconds of wall time, and of CPU time in this process and its children."""
+    return np.array([time.perf_counter(), sum(os.times()[:4])])
+
+
+def timed(work: Callable[[], Any]) -> tuple[Any, np.ndarray]:
+    began = clock()
+    return work(), clock() - began
+
+
+def both(values: np.ndarray) -> dict[str, float]:
+    return dict(zip(("wall", "cpu"), values.round(2).tolist(), strict=True))
 
 
 def uncached(text: str, folder: Path) -> Document:
@@ -62,7 +73,7 @@ def warm_up(folder: Path) -> None:
     rebut.check(uncached("Tools must be brought back within 3 days.", folder), **WARM_UP)
 
 
-def rebut_turn(rows: Rows, folder: Path) -> tuple[list[str], float, float]:
+def rebut_turn(rows: Rows, folder: Path) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The verdicts, and the seconds to check the rows and to compile their policy."""
     policy, compiling = timed(lambda: rebut.compile(uncached(rows[0]["source"], folder)))
     output = folder / f"{rows[0]['policy_id']}.jsonl"
@@ -71,9 +82,9 @@ def rebut_turn(rows: Rows, folder: Path) -> tuple[list[str], float, float]:
     return [line["report"]["verdict"] if "report" in line else "error" for line in lines], checking, compiling
 
 
-def transformers_turn(rows: Rows) -> tuple[list[str], float]:
+def transformers_turn(rows: Rows) -> tuple[list[str], np.ndarray]:
     timing = nli.timed([(f"{row['source']}\n\n{row['case']}", row["answer"]) for row in rows])
-    return [VERDICTS[label] for label in timing.scores.argmax(axis=1)], timing.wall
+    return [VERDICTS[label] for label in timing.scores.argmax(axis=1)], np.array([timing.wall, timing.cpu])
 
 
 def rate(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
@@ -83,10 +94,8 @@ def rate(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
         list(rows) for _, rows in islice(groupby(cases, lambda row: row["policy_id"]), options.policies)
     ]
     batches = [rows[: options.rows] for rows in batches]
-    seconds, right = (
-        dict.fromkeys(("rebut", "transformers", "compiling"), 0.0),
-        {"rebut": 0, "transformers": 0},
-    )
+    right = {"rebut": 0, "transformers": 0}
+    seconds = {name: np.zeros(2) for name in (*right, "compiling")}
     with process() as ours, process() as theirs:
         for started in (ours.submit(warm_up, folder), theirs.submit(nli.start, "transformers")):
             started.result()
@@ -107,14 +116,12 @@ def rate(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
     return {
         "rows": count,
         "threads": thread_count(),
-        "rows_a_second": {name: round(count / seconds[name], 2) for name in right},
-        "speedup": round(seconds["transformers"] / seconds["rebut"], 2),
+        "rows_a_second": {name: both(count / seconds[name]) for name in right},
+        "speedup": both(seconds["transformers"] / seconds["rebut"]),
         "right": right,
-        "seconds_to_compile_a_policy": round(seconds["compiling"] / len(batches), 1),
+        "seconds_to_compile_a_policy": both(seconds["compiling"] / len(batches)),
         "peak_megabytes": peak,
-        "cores_for_a_million_a_day": math.ceil(
-            1_000_000 / 86_400 * seconds["rebut"] / count * thread_count()
-        ),
+        "cores_for_a_million_a_day": math.ceil(1_000_000 / 86_400 * seconds["rebut"][1] / count),
     }
 
 
@@ -167,13 +174,13 @@ def write_pdf(path: Path, paragraphs: Sequence[str], pages: int) -> None:
     platypus.SimpleDocTemplate(str(path)).build(story, footer, footer)
 
 
-def compile_seconds(document: Document, folder: Path) -> float:
+def compile_seconds(document: Document, folder: Path) -> np.ndarray:
     warm_up(folder)
     return timed(lambda: rebut.compile(document))[1]
 
 
 def pdf(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
-    """The text is the training corpus's: no other is long enough without repeats, which would be cached."""
+    """The text is the training corpus's. It repeats after 50 pages, and compiling would cache the repeats."""
     sources = (example.source.text for part in corpus.split() for example in part)
     lines = (line for source in sources for line in source.split("\n"))
     paragraphs = [line for line in lines if re.fullmatch(r"[A-Z][^|]{40,260}\.", line)]
@@ -189,8 +196,8 @@ def pdf(options: argparse.Namespace, folder: Path) -> dict[str, Any]:
             words = len(document.text.split())
             found[step][pages] = {
                 "words": words,
-                "seconds": round(seconds, 1),
-                "ms_a_word": round(1000 * seconds / words, 2),
+                "seconds": both(seconds),
+                "ms_a_word": both(1000 * seconds / words),
             }
     return found
 
