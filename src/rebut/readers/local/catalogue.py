@@ -10,7 +10,7 @@ from rebut.documents.document import Quote
 from rebut.documents.passage import Passage
 from rebut.policy.formulas import Assignment, Literal
 from rebut.policy.policy import Policy
-from rebut.policy.records import BLANK, Kind, Predicate, Rule
+from rebut.policy.records import BLANK, Kind, Modality, Predicate, Rule
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
 
@@ -142,6 +142,20 @@ class Catalogue:
     @cached_property
     def statement_vectors(self) -> Array:
         return self._judge.embed([each.text for each in self.statements])
+
+    @cached_property
+    def triggers(self) -> list[tuple[Predicate, Predicate]]:
+        """Each duty with each thing that it depends on. An answer may leave out one that is triggered."""
+        duties = [
+            each
+            for each in self.policy.vocabulary.values()
+            if each.modality in (Modality.REQUIRED, Modality.RECOMMENDED)
+        ]
+        return [(duty, each) for duty in duties for each in self.policy.inputs_for(duty.name)]
+
+    @cached_property
+    def trigger_vectors(self) -> Array:
+        return self._judge.embed([each.meaning for _, each in self.triggers])
 
     def quotes(self, name: str) -> tuple[Quote, ...]:
         """Every sentence that a predicate's verdict can rest on."""

@@ -88,6 +88,9 @@ def _scores(states: Array, hints: Array, member: Parameters) -> Array:
 class Judges:
     def __init__(self, nli: NLI, embedder: Embedder) -> None:
         self.nli, self.embedder = nli, embedder
+        self.forget()
+
+    def forget(self) -> None:
         self._vectors: Memory[str, Array] = Memory(_REMEMBERED)
         self._answers: Memory[tuple[str, Question], Array] = Memory(_REMEMBERED)
 

@@ -19,12 +19,28 @@ from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.claims import Claims
 from rebut.readers.local.compiling import compile_documents
 from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import FOLDER
 from rebut.readers.reader import Reading, Skipped
 
 _POLICIES_KEPT = 32
+_TRIGGERS, _TRIGGER_LIKENESS = 4, 0.35
+
+
+def _read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts) -> None:
+    """Read the facts of the few duties that the case seems to touch, whatever the answer claims."""
+    likeness = evidence.likeness(catalogue.trigger_vectors)
+    touched = [
+        catalogue.triggers[at]
+        for at in (-likeness).argsort(kind="stable")[:_TRIGGERS]
+        if likeness[at] > _TRIGGER_LIKENESS
+    ]
+    facts.read(trigger for _, trigger in touched)
+    for duty, trigger in touched:
+        if (fact := facts.found[trigger.name]) and fact.value:
+            facts.read(catalogue.policy.inputs_for(duty.name))
 
 
 class LocalReader:
@@ -62,6 +78,10 @@ class LocalReader:
             ("local reader", self.revision),
         )
 
+    def forget(self) -> None:
+        """Drop what was remembered of earlier cases and answers."""
+        self._judge.forget()
+
     def compile(self, documents: Sequence[Document]) -> Policy:
         return compile_documents(documents, self._judge, Origin(self.name, self._models))
 
@@ -77,6 +97,7 @@ class LocalReader:
         claims: dict[object, Claim] = {}
         for assertion in parts.assertions:
             claims |= {(claim.span, claim.literal): claim for claim in reader.read(assertion)}
+        _read_for_duties(catalogue, evidence, reader.facts)
         repeats = {each.span for each in parts.assertions} - {claim.span for claim in claims.values()}
         skipped = parts.skipped + [Skipped(answer[slice(*span)], span) for span in repeats]
         claimed = {getattr(claim.literal, "predicate", None) for claim in claims.values()}

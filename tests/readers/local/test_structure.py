@@ -1,0 +1,64 @@
+"""From marked spans to norms, with no model: the corpus's marks stand in for a perfect tagger."""
+
+import pytest
+
+from rebut.readers.local.norms import AllOf, AnyOf, Fails, Shown
+from rebut.readers.local.repairs import repaired
+from rebut.readers.local.structure import Structure
+from training.reader import corpus
+from training.reader.gold import gold_segments, sentences_of
+
+
+def structure(marked):
+    found = [segment for sentence in sentences_of(marked) for segment, _ in gold_segments(marked, sentence)]
+    return Structure.of([part for segment in found for part in repaired(segment)])
+
+
+def shown(formula):
+    if isinstance(formula, AnyOf | AllOf):
+        return f"({(' or ' if isinstance(formula, AnyOf) else ' and ').join(map(shown, formula.parts))})"
+    if isinstance(formula, Fails | Shown):
+        return f"{'not' if isinstance(formula, Fails) else 'shown'} {shown(formula.part)}"
+    return formula.text.rstrip(".").lower()
+
+
+def conditions(text):
+    return [[shown(each) for each in norm.conditions] for norm in structure(corpus.unmark(text)).norms]
+
+
+@pytest.mark.parametrize(
+    ("stem", "expected"),
+    [("all", ["you are insured", "you are trained"]), ("any", ["(you are insured or you are trained)"])],
+)
+def test_a_stem_says_how_its_list_is_joined(stem, expected):
+    text = f"[O a+|You may dive] if {stem} of these apply:\n- [C b|you are insured]\n- [C c|you are trained]"
+    assert conditions(text) == [expected]
+
+
+def test_a_comparative_fails_the_limit_and_keeps_the_scope():
+    text = "[S a|Dogs] [C b|under 8 kg] [O c+|ride in the cabin]. [ELSE|Heavier ones] [O c-|go in the hold]."
+    assert conditions(text)[1] == ["this is a case of dogs", "not it is under 8 kg"]
+
+
+def test_a_numbered_reference_switches_off_the_clause_that_it_names():
+    text = (
+        "1. [O a+|You may park].\n2. [O b+|You may swim].\n3. [OFF|Clause 1 does not apply] to [S c|lorries]."
+    )
+    parking, swimming = structure(corpus.unmark(text)).norms
+    assert [shown(each.condition) for each in parking.exemptions] == ["this is a case of lorries"]
+    assert not swimming.exemptions
+
+
+def test_an_exception_to_an_exception_nests():
+    text = "[O a+|You pay] unless [X b|you are a guest]. [OFF|That exception ends] on [S c|holidays]."
+    [norm] = structure(corpus.unmark(text)).norms
+    assert [shown(each.condition) for each in norm.exemptions[0].exemptions] == ["this is a case of holidays"]
+
+
+def test_an_exception_with_nothing_to_except_is_reported():
+    [(sentence, _)] = structure(corpus.unmark("[OFF|This does not apply] to [S a|lorries].")).unplaced
+    assert sentence.text == "This does not apply to lorries."
+
+
+def test_every_validation_policy_gives_norms():
+    assert all(structure(example.source).norms for example in corpus.split()[1])
