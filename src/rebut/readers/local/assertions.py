@@ -79,6 +79,12 @@ def _asserts_nothing(segment: Segment) -> bool:
     )
 
 
+def _abstains(text: str) -> bool:
+    """Whether a text only says that the writer, or the source, does not know."""
+    found = cue("abstention").search(text) or cue("about_sources").search(text)
+    return bool(found and not re.search(r"\b(?:but|however)\b", text[found.end() :]))
+
+
 def _provisos(segment: Segment) -> tuple[str, ...]:
     units = segment.having(Role.CONDITION, Role.REQUIREMENT, Role.EXCEPTION, Role.SCOPE)
     return tuple(wording.condition(segment, unit) for unit in units if unit.role is not Role.EXCEPTION)
@@ -106,9 +112,7 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
     found = Answer()
     for segment in segments:
         span, reply = _span(segment), _reply(segment, question)
-        abstains = bool(cue("abstention").search(segment.text)) and not re.search(
-            r"\b(?:but|however)\b", segment.text
-        )
+        abstains = _abstains(segment.text)
         found.assertions += [reply] if reply else []
         if reply and not reply.is_echo:
             continue
