@@ -47,6 +47,7 @@ def shows(policy, finding, expectation):
         "a: refund -< days < 5 days. b: refund -< days > 65 days.",
         "a: refund -< back <= sent + 1 month. b: ~refund -< back > sent + 1 month.",
         "a: fee = max(£3, 5% * price) -< price < £1000. b: fee = £50 -< price >= £1000.",
+        "a: refund -< sent < 2026-01-01T10:00Z, back - sent > 3 hours.",
         "a: member -< sale. b: sale -< member. c: refund -< member.",
     ],
 )
@@ -118,6 +119,7 @@ def test_an_overlap_names_its_range():
 
 def test_unused_predicates():
     text = text_of("refund -< member. lifted -< sale.") + 'condition spare: "Spare."'
+    text += '\noutcome herbs: "Herbs help."\n@closing open'
     assert [each.message.split(";")[0] for each in lint(Policy.parse(text))] == [
         "`lifted`: it switches nothing off",
         "`spare`: no rule uses it",

@@ -29,7 +29,7 @@ WORDS = [
     "\\\\u",
 ]
 #: Texts on which the fuzzer once found a fault.
-FINDS = []
+FINDS = ['amount a: "___"\n@unit "m\x1f2/s"\na = (0/32) - 2 acre/daay -< .']
 
 
 @pytest.mark.parametrize("text", [*SEEDS, *FINDS])

@@ -6,7 +6,7 @@ import math
 from bisect import bisect_left
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from datetime import date, datetime, timedelta
+from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from functools import cached_property, cmp_to_key
 from itertools import pairwise
@@ -73,7 +73,7 @@ class Boundaries:
         if unplaced and isinstance(step, Quantity):
             found += [Quantity(each, step.unit) for each in _SOME_NUMBERS[: 3 if comparisons else 1]]
         elif unplaced:
-            found.append(_grid(step)(0))
+            found.append(self._grid(step)(0))
         ordered = sorted(set(found), key=cmp_to_key(compare))
         return sorted([*ordered, *_between(ordered, step)], key=cmp_to_key(compare))
 
@@ -103,7 +103,7 @@ class Boundaries:
                 if isinstance(bound.value, Quantity) and isinstance(step, Quantity)
                 else bound.value
             )
-        value_at = _grid(step)
+        value_at = self._grid(step)
 
         def side(index: int) -> int | None:
             values = self._probe.values(names([comparison]), {**facts, name: value_at(index)})
@@ -121,6 +121,13 @@ class Boundaries:
         if first is None or side(indices[-1]) in (first, None):
             return None
         return value_at(indices[bisect_left(indices, True, key=lambda index: side(index) != first)])
+
+    def _grid(self, step: Quantity | timedelta) -> Callable[[int], Value]:
+        if isinstance(step, Quantity):
+            return lambda index: step * Quantity(index)
+        zone = next((each.tzinfo for each in parts(self.all) if isinstance(each, datetime)), None)
+        start = _SOME_DAY if step.days else datetime.combine(_SOME_DAY, time(12), zone)
+        return lambda index: start + index * step
 
     def _sizes(self, name: str, comparisons: list[Comparison]) -> list[int]:
         """How many items to try, if any comparison counts them."""
@@ -151,13 +158,6 @@ class Boundaries:
         return plain and all(
             Counter(x for x in parts([each]) if isinstance(x, str)) == Counter(pair) for each in comparisons
         )
-
-
-def _grid(step: Quantity | timedelta) -> Callable[[int], Value]:
-    if isinstance(step, Quantity):
-        return lambda index: step * Quantity(index)
-    start = _SOME_DAY if step.days else datetime(_SOME_DAY.year, _SOME_DAY.month, _SOME_DAY.day, 12)
-    return lambda index: start + index * step
 
 
 def _around(threshold: Value, step: Quantity | timedelta, comparison: Comparison) -> list[Value]:

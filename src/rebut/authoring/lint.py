@@ -13,7 +13,7 @@ from rebut.authoring.search import spaces
 from rebut.documents.document import Document
 from rebut.policy.formulas import names
 from rebut.policy.policy import Policy
-from rebut.policy.records import Kind
+from rebut.policy.records import Closing, Kind
 
 
 def lint(policy: Policy, *, folder: Path = Path(), documents: Sequence[Document] = ()) -> list[Finding]:
@@ -46,6 +46,8 @@ def _unused(policy: Policy) -> Iterator[Finding]:
     read |= {name for each in policy.unread for name in each.outcomes}
     for predicate in policy.predicates:
         name, has_rules = predicate.name, bool(policy.rules_for(predicate.name))
+        if predicate.kind is Kind.OUTCOME and predicate.closing is Closing.OPEN:
+            continue  # the source may name it only to leave it open
         if not has_rules and name not in read:
             problem = "no rule uses it"
         elif not has_rules and predicate.kind in (Kind.SWITCH, Kind.AMOUNT):

@@ -63,7 +63,7 @@ def test(
     path: PolicyFile,
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[CASES]...", help=f"{_CASE_FILES}. Default: the .cases file beside POLICY."),
+        typer.Argument(metavar="CASES", help=f"{_CASE_FILES}. Default: the .cases file beside POLICY."),
     ] = None,
     generate: Annotated[
         bool, typer.Option("--generate", help="First add a case for every rule, exception and boundary.")
@@ -110,7 +110,7 @@ def diff(
     old: Annotated[Path, typer.Argument(help="The earlier .delp file.")],
     new: Annotated[Path, typer.Argument(help="The later one.")],
     files: Annotated[
-        list[Path] | None, typer.Argument(metavar="[CASES]...", help=f"More cases to try: {_CASE_FILES}.")
+        list[Path] | None, typer.Argument(metavar="CASES", help=f"More cases to try: {_CASE_FILES}.")
     ] = None,
     as_json: AsJson = False,
 ) -> None:
@@ -191,6 +191,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _say(*lines: str) -> None:
-    """Names come from files, so control characters in them are spelled out."""
+    from rebut.policy.scanner import printable
+
     for line in lines:
-        typer.echo("".join(each if each.isprintable() else ascii(each)[1:-1] for each in line))
+        typer.echo(printable(line))

@@ -17,7 +17,7 @@ from rebut.policy.formulas import Condition, Value
 from rebut.policy.header import POLICY, PROGRAM, Header
 from rebut.policy.policy import Passage, Policy
 from rebut.policy.records import Kind, Origin, Predicate, Priority, Rule, Source, Unread
-from rebut.policy.scanner import STRING, shown, suggestion
+from rebut.policy.scanner import STRING, printable, shown, suggestion
 from rebut.policy.validation import validate
 
 _Record = TypeVar("_Record")
@@ -36,7 +36,7 @@ def parse_policy(text: str, *, file: str | None = None) -> Policy:
     try:
         validate(policy, parser.locate)
     except ProgramError as error:
-        raise ProgramError(error.problem, error.line or 1, error.column or 1, file) from None
+        raise ProgramError(printable(error.problem), error.line or 1, error.column or 1, file) from None
     return policy
 
 

@@ -166,11 +166,15 @@ class Scanner:
         return [0, *(end.end() for end in LINE_END.finditer(self.text))]
 
 
+def printable(text: str) -> str:
+    """With control characters spelled out, so that text from a file cannot command a terminal."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)
+
+
 def shown(part: object) -> str:
     """A piece of the file as an error message cites it: short, and safe to print."""
     text = str(part)
-    short = text if len(text) <= 80 else text[:80] + "…"
-    return f"`{short}`" if short.isprintable() else ascii(short)
+    return f"`{printable(text[:80])}{'…' * (len(text) > 80)}`"
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
