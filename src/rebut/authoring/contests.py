@@ -96,6 +96,7 @@ def _remedy(space: Space, rules: tuple[Rule, ...]) -> str:
         [each for each in rule.body if isinstance(each, Literal) and each not in rival.body]
         for rule, rival in ((rules[0], rules[-1]), (rules[-1], rules[0]))
     )
+    remedy = "mark one `@relation exception`, or rank them with `prefer`"
     if len(one) == len(other) == 1 and space.probe.is_input(one[0].predicate):
-        return f"rank them with `prefer` or, if no case has both, write `{~one[0]} <- {other[0]}.`"
-    return "rank them with `prefer`, or mark one `@relation exception`"
+        return f"{remedy}; if no case has both, write `{~one[0]} <- {other[0]}.`"
+    return remedy
