@@ -67,7 +67,7 @@ FEWEST_RUNS, SECONDS_A_ROW = 3, 1.0
 
 
 def race(*jobs: Callable[[], object]) -> list[float]:
-    """The least CPU time of each job, in milliseconds. The garbage collector stays on, as in real use."""
+    """The least CPU time of each job, in milliseconds. The benchmark leaves the garbage collector on."""
     times: list[list[float]] = [[] for _ in jobs]
     began = time.process_time()
     while len(times[0]) < FEWEST_RUNS or time.process_time() - began < SECONDS_A_ROW:

@@ -1,9 +1,10 @@
+import gc
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
 
-from rebut.errors import InputError, ProgramError
+from rebut.errors import InputError, LimitError, ProgramError
 from rebut.logic import Answer, Literal, Priority, Program, Rule
 
 BIRDS = (Path(__file__).parent / "samples" / "birds.delp").read_text("utf-8")
@@ -47,6 +48,17 @@ def test_threads_share_a_program():
     with ThreadPoolExecutor(4) as pool:
         found = pool.map(lambda bird: program.query(f"flies({bird})").answer, ["tina", "tweety"] * 50)
     assert list(found) == ["yes", "no"] * 50
+    assert gc.isenabled()
+
+
+@pytest.mark.parametrize("enabled", [True, False])
+def test_the_cycle_collector_is_left_as_it_was(enabled, request):
+    request.addfinalizer(gc.enable)
+    if not enabled:
+        gc.disable()
+    with pytest.raises(LimitError):
+        Program.parse(BIRDS).query("flies(tina)", steps=1)
+    assert gc.isenabled() is enabled
 
 
 def test_variables_give_an_answer_for_each_instance():

@@ -7,6 +7,7 @@ from typing import Self
 
 from rebut.errors import InputError, ProgramError
 from rebut.logic.budget import SECONDS, STEPS, Budget
+from rebut.logic.collector import collector_paused
 from rebut.logic.defeat import CRITERIA, Framework
 from rebut.logic.dialectics import warrant
 from rebut.logic.grounding import Grounder, match, substitute
@@ -52,7 +53,8 @@ class Program:
         if not isinstance(text, str):
             raise InputError(f"`parse` takes the text of a program, not {type(text).__name__}")
         program = cls.__new__(cls)  # the parser's records need none of the checks in `__init__`
-        program._index(parse_statements(text))
+        with collector_paused():
+            program._index(parse_statements(text))
         return program
 
     @property
@@ -75,7 +77,7 @@ class Program:
             raise InputError(f"the query `{goal}` has a variable; `query_all` answers for each of its values")
         _check_choice("semantics", semantics, SEMANTICS)
         known = (goal.predicate, len(goal.args)) in self._base.vocabulary
-        with budget:
+        with budget, collector_paused():
             framework = self._framework(criterion, budget)
             return Result(goal, framework, semantics=semantics, known=known, bindings={})
 
@@ -91,7 +93,7 @@ class Program:
         """A result, with its `bindings`, for each instance that rules lead to or against, in sorted order."""
         pattern, budget = _goal(literal), Budget(steps, seconds)
         _check_choice("semantics", semantics, SEMANTICS)
-        with budget:
+        with budget, collector_paused():
             framework = self._framework(criterion, budget)
             goal = substitute(pattern, {})
             found = {each.args for side in (goal, ~goal) for each in framework.grounder.solve(side)}
