@@ -206,7 +206,7 @@ def main() -> None:
     parts = {"rate": rate, "memory": memory, "pdf": pdf}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("--only", nargs="+", choices=parts, default=list(parts))
-    parser.add_argument("--policies", type=int, default=3, help="how many policies, up to 20")
+    parser.add_argument("--policies", type=int, default=2, help="how many policies, up to 20")
     parser.add_argument("--rows", type=int, default=10, help="how many rows of each, up to 10")
     parser.add_argument("--compile-pages", type=int, nargs="*", default=[1, 3])
     options = parser.parse_args()
