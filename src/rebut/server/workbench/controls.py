@@ -12,7 +12,7 @@ from rebut.checking.known import as_written
 from rebut.checking.report import Report
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal, names
-from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.policy.records import Kind, Predicate
 from rebut.rendering.html.pages import render
 
 
@@ -25,7 +25,7 @@ class Control:
 
     @property
     def label(self) -> str:
-        return str(self.about) if self.about.arguments else self.predicate.meaning.replace(BLANK, "…")
+        return str(self.about) if self.about.arguments else self.question or self.predicate.meaning
 
     @property
     def value(self) -> str:

@@ -28,7 +28,8 @@ export function light(element) {
   }
   for (const sheet of [$("source-text"), $("discourse")]) {
     const first = sheet.querySelector(".lit");
-    if (first) sheet.scrollTop = first.offsetTop - sheet.clientHeight / 3;
+    const top = first?.offsetTop - sheet.scrollTop;
+    if (top < 0 || top + first?.offsetHeight > sheet.clientHeight) sheet.scrollTop = first.offsetTop - sheet.clientHeight / 3;
   }
 }
 

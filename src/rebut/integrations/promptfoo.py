@@ -1,0 +1,33 @@
+"""An assertion for promptfoo."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+from rebut.errors import InputError
+from rebut.integrations._gate import Gate
+
+__all__ = ["get_assert"]
+
+
+def get_assert(output: str, context: Mapping[str, Any]) -> dict[str, Any]:
+    """Pass if the output is confirmed, or undecided for reasons in the config's `allow`.
+
+    The config's `policy` is the path of the source; without it, the variable `source` is its text. The
+    variable `case` is the case, and `facts` and `as_of` are optional. Other config goes to `Checker`.
+    """
+    options, given = dict(context.get("config") or {}), context.get("vars") or {}
+    policy, allow = options.pop("policy", None), options.pop("allow", ())
+    if "case" not in given:
+        raise InputError("the test has no variable named case; set it to '' if the answer needs none")
+    gate = Gate(Path(policy) if policy else None, allow, options)
+    report = gate.check(
+        case=given["case"],
+        answer=output,
+        place="the variable named source",
+        **{name: given.get(name) for name in ("source", "facts", "as_of")},
+    )
+    passed, argument = gate.judge(report)
+    return {"pass": passed, "score": float(passed), "reason": argument}
