@@ -46,4 +46,4 @@ class RememberingNLI:
         return np.array([logits for logits, _ in found]), np.array([vectors for _, vectors in found])
 
     def judge(self, pairs: Sequence[Pair]) -> np.ndarray:
-        return np.array(self._remembered("judge", pairs, self._model.judge))
+        return np.array(self._remembered("judge", pairs, self._model.judge)).reshape(-1, 3)

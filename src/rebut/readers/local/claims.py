@@ -26,6 +26,7 @@ from rebut.readers.local.sums import Sums
 
 _RIVAL = 0.7  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
+_ENTAILED = 0.8  # a statement must be surer to settle a particular case than to be restated
 
 
 class Claims:
@@ -101,7 +102,9 @@ class Claims:
         bearing = tuple(
             each.quote for each, likeness in nearest[:2] if likeness > _BEARS and not each.settled
         )
-        if finding.opposing or (finding.supporting and nearest[0][0].settled):
+        if finding.opposing or (
+            finding.supporting and finding.confidence > _ENTAILED and nearest[0][0].settled and not bearing
+        ):
             return [self._stated(claim, assertion.whole, finding)]
         return [replace(claim, unclear=bool(bearing or near_misses), quotes=bearing)]
 

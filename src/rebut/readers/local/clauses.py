@@ -108,6 +108,9 @@ def _is_any_of(stem: Sentence, items: Sequence[Clause]) -> bool:
 
 def _fold(stem: Clause, items: Sequence[Clause]) -> None:
     """Make a list's items conditions of its stem. Items that are exceptions each suffice alone."""
+    if re.search(r"\b(?:unless|except(?: for| if| when| where)?)\b[\w ]{0,30}:$", stem.segment.text, re.I):
+        for item in items:
+            item.exceptions, item.conditions, item.requirements = item.terms, [], []
     excepting = [item for item in items if not item.conditions and not item.requirements]
     others = [item for item in items if item not in excepting]
     stem.sentences += [sentence for item in items for sentence in item.sentences]

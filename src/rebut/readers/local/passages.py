@@ -14,6 +14,7 @@ from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.quantities import is_among
+from rebut.readers.local.wording import is_negative
 
 _WINDOWS = (3, 9)  # how many sentences are read at first, and if those do not settle it
 _SUPPORTED, _CONTRADICTED = 0.5, 0.9
@@ -63,22 +64,32 @@ def weigh(
     if not found or (max(likeness for _, likeness in found) < _ON_TOPIC and not case):
         return Finding()
     close = [each for each, likeness in found[:2] if likeness > _CLOSE]
+    denials = [
+        each
+        for each in close
+        if is_negative(each.text) != is_negative(text) or _has_other_figures(text, each.text)
+    ]
     for size in dict.fromkeys(min(size, len(found)) for size in ((1, *_WINDOWS) if case else _WINDOWS)):
         window = tuple(each for each, _ in found[:size])
         premise = f"{_premise(window)} {case}".strip()
         entails, _, contradicts = map(float, judge.nli.judge([(premise, text)])[0])
         if entails > _SUPPORTED and _has_its_figures(text, premise):
-            return Finding(window[:3], _disputing(close, text, judge) if len(close) > 1 else (), entails)
-        if contradicts > _CONTRADICTED and (
-            opposing := _disputing(close or window[:1] * bool(case), text, judge, case)
-        ):
-            agreeing = tuple(
-                each
-                for each in close
-                if each not in opposing and judge.nli.judge([(each.text, text)])[0, 0] > _CONTRADICTED
-            )
-            return Finding(agreeing, opposing, contradicts)
+            return Finding(window[:3], _disputing(denials if len(close) > 1 else (), text, judge), entails)
+        if contradicts > _CONTRADICTED:
+            # Sentences that are alike ("fold the left side", "fold the right") confuse the model together.
+            for each, (alone, _, _) in zip(
+                window[:3], judge.nli.judge([(each.text, text) for each in window[:3]]), strict=True
+            ):
+                if alone > _CONTRADICTED and _has_its_figures(text, each.text):
+                    return Finding((each,), _disputing(denials, text, judge), float(alone))
+            if opposing := _disputing(close or window[:1] * bool(case), text, judge, case):
+                return Finding((), opposing, contradicts)
     return Finding()
+
+
+def _has_other_figures(text: str, statement: str) -> bool:
+    kinds = {each.kind for each in figures(statement)}
+    return any(each.kind in kinds and not is_among(each, statement) for each in figures(text))
 
 
 def _disputing(
@@ -93,5 +104,5 @@ def _disputing(
     return tuple(
         each
         for each, chance in zip(suspects, unrelated, strict=True)
-        if chance < 0.5 or (figures(text) and not _has_its_figures(text, each.text) and figures(each.text))
+        if chance < 0.5 or _has_other_figures(text, each.text)
     )

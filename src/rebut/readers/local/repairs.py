@@ -63,6 +63,8 @@ def _units(segment: Segment) -> list[Unit]:
     for unit in map(_trimmed, segment.units):
         opened = text.rfind("(", 0, unit.start)
         glosses = units and opened >= units[-1].start and ")" not in text[opened : unit.start]
+        if unit.role in CONDITIONS and re.fullmatch(r"(?:you|they|it|we)(?:'re| are| is)?", unit.text, re.I):
+            continue
         if units and _continues(units[-1], unit):
             units[-1] = replace(units[-1], end=max(units[-1].end, unit.end))
         elif (

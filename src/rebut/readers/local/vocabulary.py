@@ -121,7 +121,11 @@ class Vocabulary:
         closing = Closing.CLOSED if compared else Closing.OPEN
         name = self.conditions[test] = self.declare(Predicate(slug(test.text), test.text, closing=closing))
         if compared:
-            measured = self._number(wording.blanked(test.text, bounds), bounds[0])
+            measured = self._number(
+                wording.blanked(test.text, bounds),
+                bounds[0],
+                is_window=test.text[bounds[0].start :].lower().startswith("within"),
+            )
             body = tuple(
                 Comparison(
                     measured, each.bound, each.value if isinstance(each.value, date) else quantity(each)
@@ -133,9 +137,13 @@ class Vocabulary:
             )
         return name
 
-    def _number(self, meaning: str, limit: Figure) -> str:
+    def _number(self, meaning: str, limit: Figure, *, is_window: bool) -> str:
         if limit.kind and slug(meaning) == slug(""):
             meaning = f"The {lexicon()['nouns'].get(limit.kind, limit.kind)} is {wording.BLANK}."
+        if limit.kind == "time":  # "within 9 days of delivery" does not survive the loss of "within"
+            meaning = (
+                meaning.replace(f"{wording.BLANK} of ", f"{wording.BLANK} from ") if is_window else meaning
+            )
         key = (meaning, limit.unit if limit.kind == "money" else limit.kind)
         if key not in self._numbers:
             kind = Kind.DATE if limit.kind == "date" else Kind.NUMBER

@@ -88,7 +88,7 @@ def _as_fact(text: str) -> str:
 
 
 def condition(segment: Segment, unit: Unit) -> str:
-    text, lead = _lower(unit.text), segment.before(unit)
+    text, lead = unit.text if unit.start else _lower(unit.text), segment.before(unit)
     if opener := _SUBORDINATOR.match(text):
         text, lead = text[opener.end() :].strip() or text, opener.group()
     first, _, rest = text.partition(" ")
@@ -114,7 +114,9 @@ def _is_phrase(text: str, subject: str) -> bool:
 
 def phrase(text: str) -> str:
     """A sentence that says that the case is as a phrase describes."""
-    text = _lower(text)
+    text = text if re.search(r" [A-Z]", text) and not cue("subject").match(text) else _lower(text)
+    if re.match(r"(?:be|have|are|were|do)\b", text):
+        return f"they {re.sub(r'^be', 'are', text)}"
     if cue("auxiliary").match(text):
         return f"it {text}"
     describes = cue("preposition").match(text) or re.match(
@@ -138,6 +140,7 @@ def outcome(segment: Segment, units: Sequence[Unit]) -> str:
             )
             named = True
     text = " ".join(pieces) or segment.text
+    text = re.sub(r" only\b", "", text, count=1) if segment.having(Role.CONDITION) else text
     heading = segment.sentence.heading
     if heading and heading.text.endswith("?") and (answer := re.match(r"(yes|no)\b(?! \w)\W*", text, re.I)):
         return text[answer.end() :] or statement(heading.text, affirmed=answer[1].lower() == "yes")
