@@ -1,5 +1,8 @@
 from concurrent.futures import ThreadPoolExecutor
 
+import httpx2
+import pytest
+
 from tests.checking.cases import FormalReader
 from tests.server.hosting import CHECK, HeldReader, until
 
@@ -28,6 +31,22 @@ def test_a_slow_check_ends_at_its_deadline_and_frees_its_worker(host):
     assert [each.status_code for each in replies] == [504, 504]
     assert "deadline of 0.3 s" in replies[0].json()["detail"]
     until(lambda: api.service.reading.unfinished == 0)
+
+
+def test_a_client_that_hangs_up_leaves_the_queue(host):
+    reader = HeldReader()
+    api = host(reader, workers=1)
+    with ThreadPoolExecutor(1) as clients:
+        patient = clients.submit(api.post, "/v1/check", json=CHECK)
+        try:
+            reader.entered.acquire(timeout=30)
+            with pytest.raises(httpx2.ReadTimeout):
+                api.post("/v1/check", json=CHECK, timeout=0.3)
+            until(lambda: 'status="499"' in api.get("/metrics").text and api.service.reading.unfinished == 1)
+        finally:
+            reader.released.set()
+        assert patient.result().is_success
+    assert not reader.entered.acquire(blocking=False)
 
 
 def test_32_clients_each_get_their_own_report_from_one_compilation(host):

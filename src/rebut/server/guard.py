@@ -26,6 +26,7 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+_HUNG_UP = 499  # what nginx logs for a client that left before its reply
 _MOST_DISCARDED = 128_000_000
 _log = logging.getLogger("rebut.server")
 
@@ -39,7 +40,7 @@ def is_loopback(host: str) -> bool:
 
 class Guard:
     def __init__(self, app: ASGIApp, service: Service) -> None:
-        self._app, self._service = app, service
+        self._app, self._service, self._metrics = app, service, service.metrics
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -56,14 +57,15 @@ class Guard:
         try:
             await self._answer(Request(scope, receive), send_guarded)
         except ClientDisconnect:
-            return None
+            pass
         except Exception as error:
             # An exception's message may quote a user's text, so only its kind and place are logged.
             place = "".join(traceback.format_tb(error.__traceback__))
             _log.error("unexpected %s\n%s", type(error).__name__, place)
             if not status:
                 await problem(500, f"unexpected {type(error).__name__}")(scope, receive, send_guarded)
-        return self._record(getattr(scope.get("route"), "path", "other"), status, time.monotonic() - start)
+        route = getattr(scope.get("route"), "path", "other")
+        return self._record(route, status or _HUNG_UP, time.monotonic() - start)
 
     async def _answer(self, request: Request, send: Send) -> None:
         admitted = self._refusal(request) or await self._body(request)
@@ -71,10 +73,19 @@ class Guard:
             return await admitted(request.scope, request.receive, send)
         unread: list[Message] = [{"type": "http.request", "body": admitted}]
 
-        async def replay() -> Message:
-            return unread.pop() if unread else await request.receive()
+        gone = asyncio.ensure_future(request.receive())
 
-        return await self._app(request.scope, replay, send)
+        async def replay() -> Message:
+            return unread.pop() if unread else await asyncio.shield(gone)
+
+        # A client that hangs up gives up its place in the queue.
+        answering = asyncio.ensure_future(self._app(request.scope, replay, send))
+        try:
+            await asyncio.wait((answering, gone), return_when=asyncio.FIRST_COMPLETED)
+            return answering.result() if answering.done() else None
+        finally:
+            answering.cancel()
+            gone.cancel()
 
     def _refusal(self, request: Request) -> Response | None:
         if not (token := self._service.token):
@@ -108,8 +119,8 @@ class Guard:
         return b"".join(chunks) if size <= limits.body else _too_large(limits.body)
 
     def _record(self, route: str, status: int, seconds: float) -> None:
-        self._service.metrics.requests.labels(route, status).inc()
-        self._service.metrics.seconds.labels(route).observe(seconds)
+        self._metrics.requests.labels(route, status).inc()
+        self._metrics.seconds.labels(route).observe(seconds)
         if route not in ("/health", "/metrics"):
             _log.info("%s %d %.0f ms", route, status, seconds * 1000)
 

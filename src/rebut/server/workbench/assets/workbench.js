@@ -71,7 +71,13 @@ async function compile() {
   if (source !== state.source) return compile();
   state.rules = rules;
   $("save-policy").disabled = false;
-  showSource(source, "source-text");
+}
+
+function leaveEditing() {
+  if ($("source").hidden) return;
+  const typing = document.activeElement === $("source");
+  showSource(state.source, "source-text");
+  if (typing) $("source-text").focus();
 }
 
 async function showRules(rules) {
@@ -86,8 +92,10 @@ async function applyEdits() {
     await showRules(rules);
   } catch (error) {
     selectTab($("rules-tab"));
-    if (error.line) goToLine(error.line)?.setAttribute("aria-invalid", "true");
-    throw error;
+    const field = error.line && goToLine(error.line);
+    if (!field) throw error;
+    field.setAttribute("aria-invalid", "true");
+    throw new Problem(error.message.replace(/^line \d+, column \d+: /, "")); // the form shows no line numbers
   }
   Object.assign(state, { rules, edited: true });
   $("discourse").replaceChildren();
@@ -130,6 +138,7 @@ function clearReport() {
 async function check() {
   await applyEdits();
   await compile();
+  leaveEditing();
   progress("Checking.");
   const asked = { rules: state.rules, case: $("case").value, answer: $("answer").value };
   try {
@@ -244,6 +253,7 @@ function selectTab(chosen) {
 async function loadRules() {
   if ($("editor").childElementCount) return;
   await compile();
+  leaveEditing();
   await showRules(state.rules);
 }
 
@@ -292,6 +302,10 @@ $("file").onchange = () => {
   const files = [...$("file").files];
   $("file").value = "";
   if (files.length) perform(() => upload(files));
+};
+$("editor").oninput = () => {
+  $("editor").querySelector("p.lint")?.replaceChildren("Apply your edits to lint them.");
+  markStale();
 };
 $("editor").onclick = ({ target }) => target.dataset.line && goToLine(Number(target.dataset.line));
 $("editor").addEventListener("focusin", ({ target }) => light(target.closest(".statement")));
