@@ -16,8 +16,8 @@ from rebut.readers.local.judges import Judges
 from rebut.readers.local.quantities import is_among
 from rebut.readers.local.wording import is_negative
 
-_WINDOWS = (3, 9)  # how many sentences are read at first, and if those do not settle it
-_SUPPORTED, _CONTRADICTED = 0.5, 0.9
+_WINDOWS = (1, 3, 10)  # how many sentences are read at first, and if those do not settle it
+_SUPPORTED, _CONTRADICTED = 0.35, 0.9
 _ON_TOPIC, _CLOSE = 0.3, 0.55
 
 
@@ -69,13 +69,13 @@ def weigh(
         for each in close
         if is_negative(each.text) != is_negative(text) or _has_other_figures(text, each.text)
     ]
-    for size in dict.fromkeys(min(size, len(found)) for size in ((1, *_WINDOWS) if case else _WINDOWS)):
+    for size in dict.fromkeys(min(size, len(found)) for size in _WINDOWS):
         window = tuple(each for each, _ in found[:size])
         premise = f"{_premise(window)} {case}".strip()
         entails, _, contradicts = map(float, judge.nli.judge([(premise, text)])[0])
         if entails > _SUPPORTED and _has_its_figures(text, premise):
             return Finding(window[:3], _disputing(denials if len(close) > 1 else (), text, judge), entails)
-        if contradicts > _CONTRADICTED:
+        if contradicts > _CONTRADICTED and (size > 1 or case or len(found) == 1):
             # Sentences that are alike ("fold the left side", "fold the right") confuse the model together.
             for each, (alone, _, _) in zip(
                 window[:3], judge.nli.judge([(each.text, text) for each in window[:3]]), strict=True
