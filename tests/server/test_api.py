@@ -117,7 +117,12 @@ def test_contest(api):
     ):
         contested = api.post("/v1/contest", json={"report": report, **changes}).json()
         assert (contested["verdict"], contested["contests"][0]["verdict"]) == ("confirmed", "defeated")
-    for changes in ({"weights": {"r1": 2}}, {"report": {}}, {"report": report | {"program": "?"}}):
+    for changes in (
+        {"weights": {"r1": 2}},
+        {"report": {}},
+        {"report": report | {"defeat_probability": "nan"}},
+        {"report": report | {"program": "?"}},
+    ):
         assert api.post("/v1/contest", json={"report": report, **changes}).status_code == 422
 
 

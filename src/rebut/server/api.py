@@ -10,6 +10,7 @@ from fastapi.security import HTTPBearer
 from rebut.checking import asking, contesting
 from rebut.checking.checker import Checker
 from rebut.checking.report import Report
+from rebut.errors import InputError
 from rebut.server import bodies, uploads
 from rebut.server.library import Entry
 from rebut.server.problems import RESPONSES
@@ -68,7 +69,12 @@ def routes(service: Service) -> APIRouter:
     @router.post("/contest", response_model=Report)
     async def contest(body: bodies.Changes) -> Response:
         """Change a report's facts, weights or rules, and decide again with no model."""
-        return await reply(service.reasoning, lambda: contesting.contest(**dict(body)).to_dict())
+
+        def job() -> object:
+            changes: dict[str, Any] = dict(body) | {"report": _report(body.report)}
+            return contesting.contest(**changes).to_dict()
+
+        return await reply(service.reasoning, job)
 
     @router.post("/compile", response_model=bodies.Compiled)
     async def compile(body: bodies.Compile) -> Response:
@@ -90,3 +96,12 @@ def routes(service: Service) -> APIRouter:
         return bodies.Names(policies=list(library.named))
 
     return router
+
+
+def _report(data: dict[str, Any]) -> Report:
+    report = Report.from_dict(data)
+    try:
+        report.to_json()
+    except ValueError:
+        raise InputError("the report holds a number that is not finite") from None
+    return report

@@ -55,6 +55,7 @@ def web_server(service: Service) -> uvicorn.Server:
             access_log=False,  # it would print the path and query that a client chose
             server_header=False,
             ws="none",
+            lifespan="off",
             timeout_graceful_shutdown=math.ceil(2 * service.limits.deadline),  # for the body, then the work
         )
     )
