@@ -72,6 +72,15 @@ def test_an_amount_whose_routes_all_fail_is_defeated():
     assert outcome(FEES, "fee = £0", adult=False, child=False) == "not_covered"
 
 
+def test_an_amount_that_only_the_reasoner_can_settle_has_its_value():
+    policy = "fee = 10 -< bird(tina). bird(X) <- hen(X). hen(tina)."
+    assert [outcome(policy, each) for each in ("fee = 10", "fee = 12")] == ["confirmed", "defeated"]
+
+
+def test_an_amount_that_rests_on_a_paradox_is_a_conflict():
+    assert {outcome("fee = 2 -< r. r -< not r.", each) for each in ("fee = 2", "fee = 3")} == {"conflict"}
+
+
 def test_the_tighter_threshold_is_the_more_specific():
     assert outcome(BAGS, "surcharge = $200", weight=75) == "confirmed"
 

@@ -145,6 +145,12 @@ def test_a_priority_that_waits_on_a_fact_asks_for_it():
     assert verdicts == ["defeated", "conflict", "missing_fact"]
 
 
+def test_a_priority_that_could_overturn_the_verdict_is_an_assumption():
+    policy = QUARREL + '  @relation exception\ncondition c: "C."\nprefer r1 over r2 if c.'
+    assert judge(policy, "~p", a=True, b=True).assumed == ("It is not true that c.",)
+    assert outcome(policy, "~p", a=True, b=True, settings=NONE) == "missing_fact"
+
+
 def test_strict_rules_that_a_case_sets_against_each_other_are_a_conflict():
     assert outcome("p <- a. ~p <- b.", "p", a=True, b=True) == "conflict"
 
@@ -266,6 +272,8 @@ def test_rules_in_a_circle_prove_nothing():
     policy = 'outcome member: "M."\ncondition resident: "R."\nmember -< resident.\nresident -< member.'
     assert judge(policy, "member").verdict == "undecided"
     assert outcome(policy, "member", resident=True) == "confirmed"
+    both = 'condition a: "A."\ncondition b: "B."\na -< b.\nb -< a.'
+    assert set(judge(both, "a").questions) == {"Is it true that a?", "Is it true that b?"}
     assert judge("member <- resident. resident <- member.", "member").verdict == "undecided"
 
 
@@ -292,6 +300,10 @@ def test_outcomes_that_exclude_each_other_name_the_one_that_is_warranted():
     assert (found.verdict, found.instead) == ("defeated", "It is gout.")
     assert outcome(policy, "gout", pain=True, crystals=True) == "confirmed"
     assert outcome(policy, "arthritis", pain=True, crystals=False) == "confirmed"
+    assert judge(policy, "arthritis", pain=True).assumed == ("It is not true that there are crystals.",)
+    assert {outcome(policy, each, pain=True, settings=NONE) for each in ("gout", "arthritis")} == {
+        "missing_fact"
+    }
 
 
 def test_a_claim_that_cites_a_passage_must_stand_on_it():

@@ -29,7 +29,8 @@ class Application:
 
     @property
     def is_pending(self) -> bool:
-        return self.standing.truth is None and self.lowered is None
+        """Whether it waits on the case, not on the reasoner."""
+        return self.standing.truth is None and not (self.lowered and self.standing.is_disputed)
 
     @property
     def has_arguments(self) -> bool:

@@ -58,7 +58,7 @@ class Lowering:
             elif not part_of:
                 counts[about.predicate] = len(items)
         self.measures = Measures(self, counts, supposed)
-        self.ranks = Ranks(self.policy, lambda body: all_of([self.judge(each) for each in body]))
+        self.ranks = Ranks(self.policy, self._judge_all)
         self._presumer = Presumer(self.policy, program.assume, self.judge)
         self._findings: dict[str, Finding] = {}
         self._circle: frozenset[str] = frozenset()  # the predicates being decided together
@@ -132,10 +132,9 @@ class Lowering:
             if not circular or before == [_summary(self._findings[name]) for name in stratum]:
                 break
         else:
-            for name in stratum:
-                self._findings[name] = replace(
-                    self._findings[name], standing=_disputed(Literal(name)), value=None
-                )
+            for name in stratum:  # they never settle, as in `p -< not p`
+                sides = [Atom(name), ~Atom(name)] if self.predicate(name).kind.is_yes_no else []
+                self._findings[name] = Finding(_disputed(Literal(name)), statements=[*map(logic.Rule, sides)])
         self._circle = outer
 
     def _lower(self, predicate: Predicate) -> Finding:
@@ -169,22 +168,21 @@ class Lowering:
         applications = found.applications
         if limit_rule(self.policy, name) or not (applications or (circular and not found.fact)):
             return found
-        priorities = self.ranks.conditions(name, applications)
+        priorities = [self._judge_all(body) for body in self.ranks.conditions(name, applications)]
         reads = frozenset([name]).union(
             *(each.reads for each in (*priorities, *(a.standing for a in applications)))
         )
         winner, disputed = self._winner(name, applications, circular)
-        winners = [each for each in applications if winner and each.head == winner and each.standing.truth]
-        winners.sort(key=lambda each: (len(each.standing.presumed), -each.rule.weight))
         pending = [each.standing for each in applications if each.is_pending]
         if winner:
-            standing = Standing(not winner.negated, (winner,), reads=reads)
-            if winners:
-                pending, presumed = self._presumer.against(
-                    winners, applications, self.ranks.among(applications)
-                )
-                standing = replace(standing, presumed=once([winners[0].standing.presumed, presumed]))
-            if not winners or not pending:
+            winners = _winners(winner, applications)
+            pending, presumed = self._presumer.against(winners, applications, self.ranks.among(applications))
+            upsets = [self._presumer.away(each, body) for body, each in self._upsets(winner, winners, found)]
+            pending += [each for each in upsets if each.truth is None]
+            reads = reads.union(*(each.reads for each in upsets))
+            if not pending:
+                presumed = once([presumed, *(each.presumed for each in upsets)])
+                standing = Standing(not winner.negated, (winner,), (), presumed, reads)
                 value = winners[0].value if winners else None
                 return replace(found, standing=standing, value=value, fact=None, winners=winners)
         elif disputed:
@@ -195,6 +193,26 @@ class Lowering:
             failed = all_of([~each.standing for each in applications if each.standing.truth is False])
             return replace(found, standing=Standing(False, (), (Atom(name),), failed.presumed, reads))
         return replace(found, standing=self._unsettled(name, found, pending, reads), value=None, fact=None)
+
+    def _upsets(
+        self, winner: Atom, winners: Sequence[Application], found: Finding
+    ) -> Iterator[tuple[tuple[Condition, ...], Standing]]:
+        """Unknown conditions that could overturn the winner: a priority's, or a preferred outcome's."""
+        name = winner.predicate
+        losers = [each for each in found.applications if each.lowered and each.head != winner]
+        bodies = self.ranks.conditions(name, losers)
+        for priority in self.ranks.on_predicates:
+            if name == (priority.stronger if winner.negated and not winners else priority.weaker):
+                routes = self.policy.rules_for(priority.stronger)
+                bodies += [
+                    rule.body for rule in routes if not rule.denies and not (winner.negated and winners)
+                ]
+        for body in bodies:
+            if (standing := self._judge_all(body)).truth is None and not standing.is_disputed:
+                yield body, standing
+
+    def _judge_all(self, body: Sequence[Condition]) -> Standing:
+        return all_of([self.judge(each) for each in body])
 
     def _winner(
         self, name: str, applications: Sequence[Application], circular: bool
@@ -217,7 +235,9 @@ class Lowering:
     ) -> Standing:
         predicate = self.predicate(name)
         unsure = found.standing.reason is Reason.UNCLEAR
-        if not pending or unsure:
+        # Rules in a circle wait on each other, so there the predicate itself is the thing to ask.
+        circling = any(each.lowered and each.is_pending for each in found.applications)
+        if not pending or unsure or (circling and not all(each.is_disputed for each in pending)):
             pending = [*pending, as_stated(predicate, self._fact(predicate) if unsure else None).standing]
         standing = replace(at_least(1, pending), shown=(Atom(name),), absent=(), presumed=(), reads=reads)
         return standing.urgent() if predicate.ask else standing
@@ -235,6 +255,9 @@ class Lowering:
             head = atom_of(rule.head)
         excepts = rule.is_exception or self.predicate(rule.head.predicate).kind is Kind.SWITCH
         presumed = self._presumer.away(standing, rule.body) if excepts else standing
+        if rule.denies and any(isinstance(each, Not) for each in rule.body):
+            # A ban that is switched off can close in the outcome's favour, so all its conditions matter.
+            presumed = replace(presumed, reads=presumed.reads.union(*(each.reads for each in parts)))
         application = Application(rule, key, head, presumed, standing, value=value)
         if head and (body := self._body(rule, parts)):
             strict = rule.strict and not body[1] and not self._gives_way(rule)
@@ -281,7 +304,7 @@ class Lowering:
     def _limit(self, rule: Rule, stated: Finding) -> Finding:
         """The number decides, and the case's own yes or no counts only where the number is unknown."""
         name = rule.head.predicate
-        standing = all_of([self.judge(each) for each in rule.body])
+        standing = self._judge_all(rule.body)
         reads = standing.reads | {name}
         if standing.truth is None and stated.fact:
             return replace(stated, standing=replace(stated.standing, reads=reads))
@@ -338,7 +361,7 @@ class Lowering:
                 if other in keys and label not in self.ranks.below(other):
                     yield logic.Priority(key, keys[other])
             for priority in self.ranks.on_labels.get(label, ()):
-                standing = all_of([self.judge(each) for each in priority.body])
+                standing = self._judge_all(priority.body)
                 if standing.is_disputed and priority.weaker in keys:
                     yield logic.Priority(
                         key, keys[priority.weaker], standing.shown, assumptions=standing.absent
@@ -346,7 +369,7 @@ class Lowering:
         for priority in self.ranks.on_predicates:
             if priority.stronger in names:
                 pair = (priority.stronger, priority.weaker)
-                standing = all_of([self.judge(each) for each in priority.body])
+                standing = self._judge_all(priority.body)
                 body = standing.shown if standing.truth or standing.is_disputed else (_NEVER,)
                 yield logic.Priority(*pair, body, assumptions=standing.absent)
                 # Two predicates exclude each other even where one has no rule that can fire.
@@ -357,6 +380,14 @@ class Lowering:
 
 def _disputed(literal: Literal) -> Standing:
     return replace(Standing.open(Reason.CONFLICT, literal), shown=(atom_of(literal),))
+
+
+def _winners(winner: Atom, applications: Sequence[Application]) -> list[Application]:
+    """The rules that give the warranted atom, those that assume least first."""
+    giving = [each for each in applications if each.lowered and each.head == winner]
+    sure = [each for each in giving if each.standing.truth]
+    found = sure or [each for each in giving if each.standing.truth is None]
+    return sorted(found, key=lambda each: (len(each.standing.presumed), -each.rule.weight))
 
 
 def _summary(found: Finding) -> object:

@@ -30,10 +30,10 @@ class Presumer:
     def against(
         self, winners: Sequence[Application], others: Sequence[Application], order: Order
     ) -> tuple[list[Standing], tuple[Condition, ...]]:
-        """The rivals that must be settled before `winners` can stand, and what is presumed of the rest."""
+        """The rivals that must be settled before `winners` can stand, and all that is presumed."""
         blocking: list[Standing] = []
-        presumed: list[tuple[Condition, ...]] = []
-        for rival in others:
+        presumed = [each.standing.presumed for each in winners[:1]]
+        for rival in others if winners else ():
             if not rival.rivals(winners[0]):
                 continue
             if stronger := next((each for each in winners if order.outranks(each, rival)), None):

@@ -34,11 +34,11 @@ class Ranks:
                     found.append(priority.weaker)
         return found[1:]
 
-    def conditions(self, name: str, applications: Iterable[Application]) -> list[Standing]:
-        """How the conditional priorities on a predicate or its rules stand."""
+    def conditions(self, name: str, applications: Iterable[Application]) -> list[tuple[Condition, ...]]:
+        """The conditions of the priorities on a predicate, and of those that favour these rules."""
         priorities = [each for rule in applications for each in self.on_labels.get(rule.rule.label, ())]
         priorities += [each for each in self.on_predicates if name in (each.stronger, each.weaker)]
-        return [self._judge(each.body) for each in priorities if each.body]
+        return [each.body for each in priorities if each.body]
 
     def among(self, applications: Sequence[Application]) -> Order:
         return Order(applications, {each: set(self.below(each.rule.label)) for each in applications})
