@@ -11,7 +11,7 @@ from training.reader.gold import gold_segments, sentences_of
 
 def structure(marked):
     found = [segment for sentence in sentences_of(marked) for segment, _ in gold_segments(marked, sentence)]
-    return Structure.of([part for segment in found for part in repaired(segment)])
+    return Structure.of(repaired(found))
 
 
 def shown(formula):

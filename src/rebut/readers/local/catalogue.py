@@ -49,6 +49,10 @@ class Catalogue:
             any(rule.body for rule in rules) or len({rule.head for rule in rules}) > 1 or name in self.amounts
         )
 
+    def is_worded(self, name: str, affirmed: bool | None) -> bool:
+        """Whether a rule concludes this side of a predicate in so many words."""
+        return any(rule.denies != affirmed for rule in self.policy.rules_for(name))
+
     @cached_property
     def amounts(self) -> dict[str, list[Predicate]]:
         """For an outcome, the amounts that its own sentences set, each after every change made to it."""

@@ -8,6 +8,7 @@ from dataclasses import replace
 from rebut.discourse.relations import Relation
 from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import Comparison, Condition, Literal, Not, parts
+from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind, Modality, Predicate
 from rebut.readers.local import passages, wording
@@ -24,7 +25,7 @@ from rebut.readers.local.modality import modality
 from rebut.readers.local.quantities import is_among
 from rebut.readers.local.sums import Sums
 
-_RIVAL = 0.7  # a second outcome this likely is the same matter, which the source words in two places
+_RIVAL = 0.6  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
 _ENTAILED = 0.8  # a statement must be surer to settle a particular case than to be restated
 
@@ -120,7 +121,7 @@ class Claims:
         ]
         applies = any(all(map(self.facts.bear_out, body)) for body in bodies)
         # A ban that the case escapes says less than a rule that grants the same thing.
-        worded = any(rule.denies != match.affirms for rule in self._policy.rules_for(match.predicate.name))
+        worded = self._catalogue.is_worded(match.predicate.name, match.affirms)
         return (
             match.score
             + 0.25 * applies
@@ -129,7 +130,7 @@ class Claims:
         )
 
     def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
-        found = [match for match in found if match.score > found[0].score - 0.3]
+        found = [match for match in found if match.score > found[0].score - 0.4]
         best = max(found, key=self._fit)
         predicate, text = best.predicate, assertion.outcome
         claim = replace(
@@ -183,7 +184,11 @@ class Claims:
                 plain = [each for each in rule.body if not isinstance(each, Not)]
                 lifted = [(*plain, each.literal) for each in rule.body if isinstance(each, Not)]
                 for body in [rule.body] if rule.head == other else lifted:
-                    if _affirms_something(body):
+                    if (
+                        (_affirms_something(body) or not rule.denies)
+                        and body
+                        and all(self.facts.bear_out(each) or _is_switch(each, self._policy) for each in body)
+                    ):
                         self.additions.rule(~literal, (*body, other), rule.quotes, Relation.EXCEPTION)
 
     def _provided(self, assertion: Assertion, outcome: Predicate) -> tuple[Literal, ...]:
@@ -212,6 +217,10 @@ class Claims:
 def _affirms_something(body: Sequence[Condition]) -> bool:
     tested = parts(each for each in body if not isinstance(each, Not))
     return any(isinstance(part, Literal) and not part.negated for part in tested)
+
+
+def _is_switch(condition: Condition, policy: Policy) -> bool:
+    return isinstance(condition, Literal) and policy.vocabulary[condition.predicate].kind is Kind.SWITCH
 
 
 def _force(text: str, literal: Literal, predicate: Predicate) -> Modality | None:

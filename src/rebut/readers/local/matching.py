@@ -15,7 +15,7 @@ from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.quantities import one_of
 
-_FIRST, _MOST, _PER_PREDICATE = 3, 7, 2  # wordings judged at first, in all, and of one predicate
+_FIRST, _MOST, _PER_PREDICATE = 4, 7, 2  # wordings judged at first, in all, and of one predicate
 _CASE_SHARE = 0.5
 _SAME_TOPIC = 0.35
 _RELATED, SURE = 0.4, 0.5
@@ -54,7 +54,12 @@ def matches(text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) 
             wording = catalogue.wordings[at]
             lean = (same - opposite) * (1 if wording.affirms else -1)
             judged.setdefault(wording.predicate, []).append((same + opposite, lean, float(scores[at])))
-        if any(chance > 0.8 for found in judged.values() for chance, _, _ in found):
+        # To escape a ban is weak support, so the search goes on for a rule that speaks for the assertion.
+        if any(
+            chance > 0.8 and catalogue.is_worded(each.name, lean > 0)
+            for each, found in judged.items()
+            for chance, lean, _ in found
+        ):
             break
     results = []
     for predicate, found in judged.items():

@@ -25,11 +25,15 @@ def parse(sentences: Sequence[Sentence], nli: NLI) -> list[Segment]:
         for context, sentence in zip(contexts(sentences), sentences, strict=True)
         if not sentence.cells and any(letter.isalnum() for letter in sentence.text)
     ]
+    # A sentence that is repeated is read as it was the first time, so that repeating it changes nothing.
+    first: dict[str, str] = {}
+    prose = [
+        (context if each.stem else first.setdefault(each.text, context), each) for context, each in prose
+    ]
     found = {each: [Segment(each, 0, len(each.text), ())] for each in sentences if each.cells}
     for start in range(0, len(prose), _BATCH):
         batch = prose[start : start + _BATCH]
         states = nli.states([(context, sentence.text) for context, sentence in batch])
         for (_, sentence), state in zip(batch, states, strict=True):
-            tagged = tagger.segments(sentence, word_vectors(sentence.text, state))
-            found[sentence] = [part for segment in tagged for part in repaired(segment)]
-    return [segment for sentence in sentences for segment in found.get(sentence, ())]
+            found[sentence] = tagger.segments(sentence, word_vectors(sentence.text, state))
+    return repaired(segment for sentence in sentences for segment in found.get(sentence, ()))

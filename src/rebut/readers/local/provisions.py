@@ -11,22 +11,36 @@ from rebut.policy.formulas import Literal
 from rebut.policy.records import Closing, Kind, Modality, Predicate
 from rebut.readers.local.amounts import amounts
 from rebut.readers.local.grouping import Matter
+from rebut.readers.local.implied import add_implied_conditions, is_denial
 from rebut.readers.local.modality import modality
-from rebut.readers.local.routes import Level, Route, is_denial, is_open, outranks, routes
+from rebut.readers.local.norms import Norm
+from rebut.readers.local.routes import Level, Route, is_open, outranks, routes
 from rebut.readers.local.vocabulary import Vocabulary, slug
 
 _COMPLETE = re.compile(r"\bonly (?:if|when|where)\b", re.I)
+_SUBJECT = re.compile(r"^(?:\S+ ){0,7}?\S+(?= (?:may|can|must|should) (?!be\b))")
+
+
+def _vagueness(norm: Norm) -> tuple[bool, ...]:
+    """The wording that names an outcome best has conditions, and leans on no other sentence."""
+    leans = norm.mention and re.search(
+        r"\b(?:one|it|them|so|this|that|those|such)\b", norm.mention.words, re.I
+    )
+    return bool(leans or norm.is_fallback), not norm.conditions, norm.is_cell
 
 
 def _outcome(matter: Matter, found: list[Route]) -> Predicate:
-    main = matter.signs[found[0].norm] == (found[0].affirms != found[0].is_implied)
-    worded = sorted((norm for norm in matter.signs if norm.mention), key=lambda norm: not norm.conditions)
+    main = matter.signs[found[0].norm] == found[0].affirms
+    worded = sorted((norm for norm in matter.signs if norm.mention), key=_vagueness)
     meanings, opposites = (
         list(
             dict.fromkeys(norm.mention.text for norm in worded if norm.mention and matter.signs[norm] == sign)
         )
         for sign in (main, not main)
     )
+    subjects = {each.group() for text in meanings if (each := _SUBJECT.match(text))}
+    if len(subjects) > 1 and _SUBJECT.match(meanings[0]):  # "Members may …" would misname the rule for staff
+        meanings.insert(0, _SUBJECT.sub("You", meanings[0]))
     affirming = [route.norm for route in found if route.affirms]
     complete = any(norm.necessary or _COMPLETE.search(norm.sentence.text) for norm in affirming)
     forces = {modality(norm.mention.text) for norm in affirming if norm.mention and not is_denial(norm)}
@@ -51,6 +65,7 @@ def _force(route: Route, outcome: Predicate) -> Modality | None:
 
 def provisions(matter: Matter, vocabulary: Vocabulary) -> tuple[str, list[Provision]]:
     """Declare the matter's outcome. Gives its name, and the provisions for it and for its amounts."""
+    add_implied_conditions(matter)
     found = routes(matter)
     outcome = _outcome(matter, found)
     name = vocabulary.declare(outcome)

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import pairwise
 
 from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
+from rebut.documents.outline import Sentence
 from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
@@ -19,6 +20,13 @@ _EDGES = re.compile(
 )
 _LABEL = re.compile(r"(\w[^:.;]{1,50}): ")
 _POINTS_BACK = re.compile(r"(?:which|who|(?:to |for |in )?whom|those|these|they|such)\b")
+_CUED = re.compile(
+    r"\b(?:(?P<exception>unless |except (?:for |if |when |where )?)|only (?:if |when |where )"
+    r"|only (?=(?:within|after|before|with|to|for|on|in|by|during|between) )"
+    r"|provided that |(?:as|so) long as |(?<!even )(?<!as )(?<!see )(?<!check )(?<!ask )(?<!know )if "
+    r"|(?P<window>(?=within \S+ (?:hour|day|week|month|year)))"
+    r"|(?P<otherwise>(?=without (?:one|it|that|this|them)\W*$)))"
+)
 _HEADS = (Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME)
 
 
@@ -45,6 +53,41 @@ def _continues(first: Unit, second: Unit) -> bool:
     return second.start < first.end or (
         ranged and limits(second.text)[:1] != [] and limits(second.text)[0].start < 4
     )
+
+
+def _with_cued(segment: Segment) -> Iterator[Unit]:
+    """A condition that the tagger overlooked would let an answer through, so plain cue words overrule it."""
+    text = segment.sentence.text
+    if segment.sentence.cells:
+        return
+    units = segment.units or (
+        Unit(segment.sentence, Role.OUTCOME, segment.start, len(text[: segment.end].rstrip("."))),
+    )
+    for unit, following in zip(units, [*units[1:], None], strict=True):
+        end = following.start if following else len(text[: segment.end].rstrip(". "))
+        found = _CUED.search(text, unit.start, end) if unit.role is Role.OUTCOME else None
+        windowed = (
+            found
+            and found["window"] is not None
+            and not cue("permitted").search(text, unit.start, found.start())
+        )
+        if (
+            not found
+            or windowed
+            or len(text[found.end() : end].split()) < 2
+            or not text[unit.start : found.start()].strip()
+        ):
+            yield from [unit] if segment.units else ()
+            continue
+        yield replace(unit, end=min(unit.end, len(text[: found.start()].rstrip(" ,"))))
+        role = (
+            Role.EXCEPTION
+            if found["exception"]
+            else Role.CONDITION
+            if found["otherwise"] is None
+            else Role.OTHERWISE
+        )
+        yield Unit(segment.sentence, role, found.end(), end)
 
 
 def _units(segment: Segment) -> list[Unit]:
@@ -107,5 +150,26 @@ def _parted(segment: Segment) -> Iterator[Segment]:
         yield replace(segment, start=start, end=end, units=tuple(units[first:last]))
 
 
-def repaired(segment: Segment) -> list[Segment]:
-    return list(_parted(replace(segment, units=tuple(_units(segment)))))
+def _in_context(segments: Iterable[Segment]) -> Iterator[Segment]:
+    """Settle the roles that depend on which limits came before."""
+    kinds: set[str] = set()
+    limited: Sentence | None = None
+
+    def role(unit: Unit) -> Role:
+        if unit.role is Role.NEW_LIMIT and not kinds & {each.kind for each in figures(unit.text)}:
+            return Role.OUTCOME  # there is no limit for it to replace
+        follows = limited and limited.paragraph == unit.sentence.paragraph and not figures(unit.text)
+        compares = unit.role in (Role.CONDITION, Role.SCOPE) and cue("by_comparison").search(unit.text)
+        return Role.OTHERWISE if follows and compares else unit.role
+
+    for segment in segments:
+        yield replace(segment, units=tuple(replace(unit, role=role(unit)) for unit in segment.units))
+        found = {each.kind for unit in segment.having(*CONDITIONS) for each in limits(unit.text)}
+        kinds, limited = kinds | found, segment.sentence if found else limited
+
+
+def repaired(segments: Iterable[Segment]) -> list[Segment]:
+    cued = (replace(segment, units=tuple(_with_cued(segment))) for segment in segments)
+    return list(
+        _in_context(part for each in cued for part in _parted(replace(each, units=tuple(_units(each)))))
+    )

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
-from itertools import pairwise
 
-from rebut.readers.local import wording
 from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import Matter
+from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, Test, all_of, tests
+from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, all_of, tests
 
 
 class Level(IntEnum):
@@ -37,17 +35,6 @@ class Route:
 
 def is_numeric(formulas: tuple[Formula, ...]) -> bool:
     return any(limits(test.text) for test in tests(formulas))
-
-
-def is_denial(norm: Norm) -> bool:
-    return bool(
-        norm.mention
-        and wording.is_negative(
-            norm.mention.words
-            if norm.mention.units and not norm.segment.text.startswith(("No ", "Nob"))
-            else norm.mention.text
-        )
-    )
 
 
 def _main_sign(matter: Matter) -> bool:
@@ -138,89 +125,35 @@ def _against_default(route: Route, found: list[Route]) -> Iterator[Route]:
         yield replace(route, conditions=conditions, level=Level.ORDINARY if asked else Level.EXCEPTION)
 
 
-def _subject(norm: Norm) -> Test | None:
-    """What a norm with no conditions is about: its subject or, after "we" or "you", its object."""
-    text = norm.mention.words if norm.mention else ""
-    verb = re.search(rf"\b(?:{cue('auxiliary').pattern}|cannot|costs?|pays?|gets?)(?:n't)?\b", text)
-    if (
-        not verb
-        or not verb.start()
-        or re.search(r"\b(?:normally|usually|generally|most|standard)\b", text, re.I)
-    ):
-        return None
-    words = text[: verb.start()].strip()
-    if re.match(r"(?:we|you|it|they|there|this|please)\b", words, re.I):
-        words = re.sub(r"^(?: not)? \w+ ?", "", text[verb.end() :])
-    return Test(wording.as_sentence(wording.phrase(words)), norm.sentence, True) if words else None
-
-
-def _tell_apart(matter: Matter) -> None:
-    """Rival norms with no conditions are about different things: "tents are £9; caravans are £15"."""
-    bare = [norm for norm in matter.signs if norm.mention and not norm.conditions and not norm.is_fallback]
-    amounts = {
-        norm: tuple(each.value for each in figures(norm.mention.words) if each.kind)
-        for norm in bare
-        if norm.mention
-    }
-    rivals = len({matter.signs[norm] for norm in bare}) > 1 or len(set(amounts.values()) - {()}) > 1
-    subjects = {norm: subject for norm in bare if (subject := _subject(norm))}
-    if (
-        rivals
-        and len(set(subjects.values())) == len(subjects)
-        and not any(norm.overrides for norm in bare[1:])
-    ):
-        for norm, subject in subjects.items():
-            norm.conditions = [subject]
-
-
-def _complete_contrasts(matter: Matter) -> None:
-    """Work out when the second half of "allowed with a pass, but turned away without one" holds."""
-    conditional: set[bool] = set()
-    for before, norm in pairwise(matter.signs):
-        sign = matter.signs[norm]
-        conditional |= {matter.signs[before]} if before.conditions else set()
-        rivals = before.sentence is norm.sentence and matter.signs[before] != sign and not norm.is_cell
-        if (
-            rivals
-            and before.conditions
-            and not norm.is_fallback
-            and set(norm.conditions) <= set(before.conditions)
-        ):
-            failing = [
-                each for each in before.conditions if each not in norm.conditions
-            ] or before.conditions[-1:]
-            norm.conditions = [
-                *(each for each in before.conditions if each not in failing),
-                Fails(all_of(failing)),
-            ]
-            norm.is_fallback, norm.overrides = True, False
-        elif (
-            (not sign) in conditional and not norm.conditions and not norm.is_fallback and not norm.exemptions
-        ):
-            # A default comes before the rules that depart from it. After them, this is another case.
-            norm.conditions = list(filter(None, [_subject(norm)]))
-
-
 def routes(matter: Matter) -> list[Route]:
-    _tell_apart(matter)
-    _complete_contrasts(matter)
     main, found = _main_sign(matter), list[Route]()
     for place, (norm, sign) in enumerate(matter.signs.items()):
         level = _level(norm, sign == main, found[-1] if found else None)
         found.append(Route(norm, place, sign == main, tuple(norm.conditions), level))
     found = list(_with_requirements([each for each in found if not _is_introduction(each, found)]))
     found = [each for route in found for each in _against_default(route, found)]
-    if is_open(found):
-        # What a ban excepts is allowed, although nothing else is.
-        found += [
-            Route(each.norm, each.place, False, (*each.conditions, lifted), Level.FALLBACK, is_implied=True)
-            for each in found
-            for lifted in (
-                Shown(one.condition, one.sentences[0]) for one in each.norm.exemptions if not one.exemptions
-            )
-            if each.affirms
-        ]
-    return found
+    is_ban = is_open(found)
+    # What a ban excepts is allowed, although nothing else is. So is what the far side of a limit excepts.
+    return found + [
+        Route(each.norm, each.place, not each.affirms, (*each.conditions, lifted), level, is_implied=True)
+        for each in found
+        if (is_ban if each.affirms else _is_far_side(each, found)) and not each.is_implied
+        for level in [Level.FALLBACK if each.affirms else Level.EXCEPTION]
+        for lifted in (
+            Shown(one.condition, one.sentences[0]) for one in each.norm.exemptions if not one.exemptions
+        )
+    ]
+
+
+def _is_far_side(route: Route, found: list[Route]) -> bool:
+    """Whether a denial covers just what a main route leaves out: "under five", after "five and over"."""
+
+    def edges(each: Route) -> set[object]:
+        return {limit.value for test in tests(each.conditions) for limit in limits(test.text)}
+
+    return route.norm.is_fallback or any(
+        each.affirms and len(each.conditions) == 1 and edges(each) & edges(route) for each in found
+    )
 
 
 def is_open(found: list[Route]) -> bool:

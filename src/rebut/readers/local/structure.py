@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from rebut.discourse.units import Role, Segment
@@ -43,6 +43,13 @@ def refers_to(text: str, origin: Sentence, sentences: Sequence[Sentence]) -> set
     """The sentences of the clause that a text names. "Paragraph (2)" is looked for near its origin first."""
     found = _REFERENCE.search(text)
     wanted = (*filter(None, [found[1]]), *re.findall(r"\w+", found[2])) if found else ()
+    marker = found[2].strip() if found and not found[1] else ""
+    if inline := {
+        each
+        for each in sentences
+        if marker and each.paragraph == origin.paragraph and each.text.startswith(marker)
+    }:
+        return inline
     for depth in range(len(origin.clause), -1, -1) if wanted else ():
         path = origin.clause[:depth] + wanted
         named = {each for each in sentences if each is not origin and each.clause[: len(path)] == path}
@@ -75,7 +82,7 @@ class Structure:
 
     @staticmethod
     def of(segments: Sequence[Segment]) -> Structure:
-        structure, segments = Structure(), list(_with_anchored_limits(segments))
+        structure = Structure()
         mentioned: dict[int, list[Mention]] = {}
         for mention in mentions(segments):
             mentioned.setdefault(id(mention.segment), []).append(mention)
@@ -295,24 +302,6 @@ class Structure:
             mention = Mention(clause.segment, (), wording.as_sentence(f"You qualify: {heading.text}"))
             self.norms.append(Norm(clause.segment, [heading], mention))
         self._restrict(self.norms[-1], clause)
-
-
-def _with_anchored_limits(segments: Sequence[Segment]) -> Iterator[Segment]:
-    """A "new limit" with no earlier limit of its kind to replace is an outcome in its own right."""
-    kinds: set[str] = set()
-    for segment in segments:
-        loose = [
-            unit
-            for unit in segment.having(Role.NEW_LIMIT)
-            if not kinds & {each.kind for each in figures(unit.text)}
-        ]
-        yield replace(
-            segment,
-            units=tuple(
-                replace(unit, role=Role.OUTCOME) if unit in loose else unit for unit in segment.units
-            ),
-        )
-        kinds |= {each.kind for unit in segment.having(*wording.CONDITIONS) for each in limits(unit.text)}
 
 
 def _contrasts(segment: Segment) -> bool:

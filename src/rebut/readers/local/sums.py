@@ -89,6 +89,9 @@ class Sums:
                     if alike(each, figure) and re.search("max|cap", words[each.start : each.end])
                 ]
                 return Comparison(self._times(amount, rate, counts, caps), "=", value)
+        items = [(quantity(each), each) for each in figures(text) if not each.kind and each != figure]
+        if figure.kind == "money" and not rate and items and cue("total").search(text):
+            return Comparison(self._times(amount, "item", items, []), "=", value)
         if _bound(amount) and not figure.bound:
             return Comparison(amount.name, ">=" if _bound(amount) == "<" else "<=", value)
         return Comparison(amount.name, figure.bound if figure.bound and not _bound(amount) else "=", value)
@@ -121,8 +124,8 @@ class Sums:
         meaning = as_sentence(
             f"{whole[1] if whole else 'the sum that the percentage is taken of'} is {BLANK}"
         )
-        tied = measure(self.evidence, meaning, figure, self.judge) if whole and len(found) > 1 else None
-        found = [each for each in found if not tied or not tied.is_sure or each[0].magnitude == tied.usual]
+        tied = measure(self.evidence, meaning, figure, self.judge) if whole else None
+        found = [each for each in found if not whole or (tied and each[0].magnitude == tied.usual)]
         base = self._given(meaning, symbol(figure.unit), found)
         return Comparison(
             self._computed(share, symbol(figure.unit), Arithmetic(base, "*", share.name)),

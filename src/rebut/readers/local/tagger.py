@@ -24,6 +24,8 @@ RELATIONS = (None, *Relation)
 FLAGS = ("begins", "alternative", "breaks", "plain", "new_unit")
 _WORD = re.compile(r"\w+(?:['.,:-]\w+)*|\S")
 _SWITCH_COST = 1.5
+_CAUTION = 0.5  # a condition that is missed does more harm than one too many
+_RESTRICTING = (Role.CONDITION, Role.SCOPE, Role.EXCEPTION)
 _CONTEXT_CHARACTERS = 240
 
 
@@ -75,7 +77,7 @@ def _scores(vectors: Array, member: Parameters) -> Array:
 
 def _likeliest_roles(chances: Array, begins: Array) -> list[int]:
     """Viterbi decoding, in which a change of role costs something except where a unit is seen to begin."""
-    scores = np.log(chances + 1e-9)
+    scores = np.log(chances + 1e-9) + [_CAUTION * (role in _RESTRICTING) for role in ROLES]
     best, steps = scores[0], []
     for score, begin in zip(scores[1:], begins[1:], strict=True):
         cost = np.full(len(best), _SWITCH_COST * (1 - begin))

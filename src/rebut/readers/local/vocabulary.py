@@ -148,6 +148,7 @@ class Vocabulary:
         if key not in self._numbers:
             kind = Kind.DATE if limit.kind == "date" else Kind.NUMBER
             name = f"{slug(meaning).removeprefix('is_')}_{'date' if kind is Kind.DATE else 'value'}"
+            name = name.replace("value_value", "the_value")
             name = name if name[0].isalpha() else f"the_{name}"
             self._numbers[key] = self.declare(Predicate(name, meaning, kind, unit=symbol(limit.unit)))
         return self._numbers[key]

@@ -1,0 +1,112 @@
+"""Conditions that a norm does not spell out, but that the other norms on its matter imply."""
+
+from __future__ import annotations
+
+import re
+from itertools import pairwise
+
+from rebut.discourse.units import Role
+from rebut.readers.local import wording
+from rebut.readers.local.figures import figures
+from rebut.readers.local.grouping import Matter
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.norms import Exemption, Fails, Norm, Test, all_of
+
+
+def is_denial(norm: Norm) -> bool:
+    return bool(
+        norm.mention
+        and wording.is_negative(
+            norm.mention.words
+            if norm.mention.units and not norm.segment.text.startswith(("No ", "Nob"))
+            else norm.mention.text
+        )
+    )
+
+
+def _subject(norm: Norm) -> Test | None:
+    """What a norm with no conditions is about: its subject or, after "we" or "you", its object."""
+    text = norm.mention.words if norm.mention else ""
+    verb = re.search(rf"\b(?:{cue('auxiliary').pattern}|cannot|costs?|pays?|gets?)(?:n't)?\b", text)
+    if (
+        not verb
+        or not verb.start()
+        or re.search(r"\b(?:normally|usually|generally|most|standard)\b", text, re.I)
+    ):
+        return None
+    words = text[: verb.start()].strip()
+    if re.match(r"(?:we|you|it|they|there|this|please)\b", words, re.I):
+        words = re.sub(r"^(?: not)? \w+ ?", "", text[verb.end() :])
+    return Test(wording.as_sentence(wording.phrase(words)), norm.sentence, True) if words else None
+
+
+def _tell_apart(matter: Matter) -> None:
+    """Rival norms with no conditions are about different things: "tents are £9; caravans are £15"."""
+    bare = [norm for norm in matter.signs if norm.mention and not norm.conditions and not norm.is_fallback]
+    amounts = {
+        norm: tuple(each.value for each in figures(norm.mention.words) if each.kind)
+        for norm in bare
+        if norm.mention
+    }
+    rivals = len({matter.signs[norm] for norm in bare}) > 1 or len(set(amounts.values()) - {()}) > 1
+    subjects = {norm: subject for norm in bare if (subject := _subject(norm))}
+    if (
+        rivals
+        and len(set(subjects.values())) == len(subjects)
+        and not any(norm.overrides for norm in bare[1:])
+    ):
+        for norm, subject in subjects.items():
+            norm.conditions = [subject]
+
+
+def _complete_contrasts(matter: Matter) -> None:
+    """Work out when the second half of "allowed with a pass, but turned away without one" holds."""
+    conditional: set[bool] = set()
+    for before, norm in pairwise(matter.signs):
+        sign = matter.signs[norm]
+        conditional |= {matter.signs[before]} if before.conditions else set()
+        rivals = before.sentence is norm.sentence and matter.signs[before] != sign and not norm.is_cell
+        if (
+            rivals
+            and before.conditions
+            and not norm.is_fallback
+            and set(norm.conditions) <= set(before.conditions)
+        ):
+            failing = [
+                each for each in before.conditions if each not in norm.conditions
+            ] or before.conditions[-1:]
+            norm.conditions = [
+                *(each for each in before.conditions if each not in failing),
+                Fails(all_of(failing)),
+            ]
+            norm.is_fallback, norm.overrides = True, False
+        elif (
+            (not sign) in conditional and not norm.conditions and not norm.is_fallback and not norm.exemptions
+        ):
+            # A default comes before the rules that depart from it. After them, this is another case.
+            norm.conditions = list(filter(None, [_subject(norm)]))
+
+
+def _restrict_subjects(matter: Matter) -> None:
+    """In "Members may …", the subject may be everybody. It is asked for where another class is named too."""
+    for norm, sign in matter.signs.items():
+        subject = re.match(r"(\w+s) (?:may|can)\b(?! be)", norm.mention.words if norm.mention else "")
+        if (
+            not subject
+            or cue("everybody").fullmatch(subject[1])
+            or norm.segment.having(Role.SCOPE)
+            or is_denial(norm)
+        ):
+            continue
+        test = Test(wording.as_sentence(wording.phrase(subject[1])), norm.sentence, True)
+        peers = (each for each in matter.signs if matter.signs[each] == sign and each is not norm)
+        if any(each.segment.units[:1] and each.segment.units[0].role is Role.SCOPE for each in peers):
+            norm.conditions = list(dict.fromkeys([test, *norm.conditions]))
+        elif test not in norm.conditions:
+            norm.exemptions = [*norm.exemptions, Exemption(Fails(test), [norm.sentence])]
+
+
+def add_implied_conditions(matter: Matter) -> None:
+    _tell_apart(matter)
+    _complete_contrasts(matter)
+    _restrict_subjects(matter)
