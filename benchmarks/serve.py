@@ -3,7 +3,7 @@
 Both run as commands, with their defaults, on examples/support/returns.delp. Neither is charged for
 starting: the server's clock starts after one request, and a batch of that one row is timed and subtracted.
 
-    python benchmarks/serve.py [--rows 96]
+    python benchmarks/serve.py [--rows 64]
 """
 
 import argparse
@@ -113,7 +113,7 @@ def serve(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.partition("\n")[0])
-    parser.add_argument("--rows", type=int, default=96)
+    parser.add_argument("--rows", type=int, default=64)
     first, *rows = make_rows(parser.parse_args().rows + 1)
     seconds, cpu, reports, health = serve(first, rows)
     start_seconds, start_cpu, _ = batch([first])

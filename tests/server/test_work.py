@@ -3,6 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
+from rebut.logic import Program
 from tests.checking.cases import FormalReader
 from tests.server.hosting import CHECK, HeldReader, until
 
@@ -30,6 +31,17 @@ def test_a_slow_check_ends_at_its_deadline_and_frees_its_worker(host):
         replies = list(clients.map(lambda _: api.post("/v1/check", json=CHECK), range(2)))
     assert [each.status_code for each in replies] == [504, 504]
     assert "deadline of 0.3 s" in replies[0].json()["detail"]
+    until(lambda: api.service.reading.unfinished == 0)
+
+
+def test_reasoning_ends_at_the_deadline_too(host):
+    class Pondering(FormalReader):
+        def read(self, *arguments):
+            for _ in range(10**7):  # far longer than the test waits, and each within its own budget
+                Program.parse("a -< b. b.").query("a")
+
+    api = host(Pondering(), deadline=0.2)
+    assert api.post("/v1/check", json=CHECK).status_code == 504
     until(lambda: api.service.reading.unfinished == 0)
 
 

@@ -2,13 +2,18 @@
 
 from __future__ import annotations
 
+import math
 import time
+from contextvars import ContextVar
 
 from rebut.errors import InputError, LimitError
 
 STEPS = 5_000_000
 SECONDS = 30.0
 _STEPS_BETWEEN_CLOCK_READS = 5_000
+
+#: A time on the monotonic clock after which the caller wants no answer, however many questions it asks.
+DUE: ContextVar[float] = ContextVar("due", default=math.inf)
 
 
 class Budget:
@@ -30,6 +35,8 @@ class Budget:
             raise LimitError(f"reasoning stopped at its limit of {self._steps:,} steps, with no answer")
         if time.monotonic() > self._deadline:
             raise LimitError(f"reasoning stopped at its limit of {self._seconds:g} seconds, with no answer")
+        if time.monotonic() > DUE.get():
+            raise LimitError("reasoning stopped at its caller's deadline, with no answer")
         self._next_check = min(self._spent + _STEPS_BETWEEN_CLOCK_READS, self._steps)
 
     def __enter__(self) -> None:

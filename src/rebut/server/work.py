@@ -8,14 +8,14 @@ import threading
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from contextvars import Context, ContextVar
+from contextvars import Context
 from typing import TypeVar
 
 from rebut.errors import RebutError
+from rebut.logic.budget import DUE
 from rebut.server.limits import Limits
 
 _Result = TypeVar("_Result")
-_due: ContextVar[float] = ContextVar("due", default=math.inf)
 
 
 class Busy(RebutError):
@@ -30,7 +30,7 @@ class Overdue(RebutError):
 
 def require_time() -> None:
     """A thread cannot be stopped from outside, so long work calls this between its steps."""
-    if time.monotonic() > _due.get():
+    if time.monotonic() > DUE.get():
         raise Overdue
 
 
@@ -59,12 +59,13 @@ class WorkQueue:
             ) from None
 
     def _timed(self, job: Callable[[], _Result], due: float) -> _Result:
-        _due.set(due)
+        DUE.set(due)
         start = time.monotonic()
         try:
             return job()
         finally:
             self._usual_seconds += (time.monotonic() - start - self._usual_seconds) / 5
+            require_time()  # whatever came of work that was cut short, it is not a result
 
     def _release(self, _: object) -> None:
         with self._lock:
