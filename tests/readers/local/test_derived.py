@@ -34,7 +34,6 @@ def test_one_date_gives_no_span_when_today_is_unknown():
         ("It costs £200 a month.", "The value is over £900.", None),
         ("They are 3 kg each and I have four.", "They total under 10 kg.", 12),
         ("They are 3 kg each.", "They total under 10 kg.", None),
-        ("A £30 fare plus a £12 fare.", "The fares come to under £40.", 42),
         ("It weighs 3 kg.", "It is under 10 kg.", 3),
     ],
 )

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 import numpy as np
 
@@ -50,6 +51,9 @@ def _with_new_limit(adjustment: Adjustment, judge: Judges) -> dict[Test, Formula
 def _waived(adjustment: Adjustment, judge: Judges) -> dict[Test, Formula]:
     among = list(adjustment.earlier)
     named = len({test.sentence for test in among}) == 1 and re.search(r"\(\w+\)|\d", adjustment.text)
+    if (letter := re.findall(r"\(\w\)", adjustment.text)) and named and letter[-1] in among[0].sentence.text:
+        stretch = re.split(r"\(\w\)", among[0].sentence.text.split(letter[-1], 1)[1])[0]
+        among = [test for test in among if test.text.rstrip(".")[-12:] in stretch]
     if not named:
         test, likeness = _likeliest(adjustment, among, judge)
         among = [test] if likeness > _LEAST_LIKENESS or len(among) == 1 else []
@@ -68,7 +72,7 @@ def replaced(formulas: Iterable[Formula], changes: dict[Test, Formula]) -> list[
         if isinstance(formula, Test):
             return changes.get(formula, formula)
         if isinstance(formula, AnyOf | AllOf):
-            return type(formula)(tuple(map(one, formula.parts)))
+            return replace(formula, parts=tuple(map(one, formula.parts)))
         return Fails(one(formula.part)) if isinstance(formula, Fails) else formula
 
     return [one(formula) for formula in formulas]

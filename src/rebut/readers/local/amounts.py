@@ -19,7 +19,7 @@ from rebut.readers.local.quantities import is_among, quantity, rate_of, symbol
 from rebut.readers.local.routes import Level, Route, is_numeric
 from rebut.readers.local.vocabulary import Vocabulary
 
-_FACTORS = {"half": 0.5, "halved": 0.5, "double": 2.0, "doubled": 2.0, "twice the": 2.0}
+_FACTORS = {"half": 0.5, "halved": 0.5, "a quarter": 0.25, "double": 2.0, "doubled": 2.0, "twice the": 2.0}
 
 
 @dataclass(frozen=True)
@@ -115,13 +115,12 @@ def _amount(
             base, name = name, vocabulary.declare(predicate)
             changed: Expression = Arithmetic(base, *change)
             body = (*vocabulary.body(route.conditions, route.norm.exemptions), due)
-            yield Provision(Assignment(name, base), (), vocabulary.quotes(first.route.norm.sentences))
+            relation = Relation.CONDITION if is_numeric(route.conditions) else Relation.EXCEPTION
+            quotes, usual = vocabulary.quotes(route.norm.sentences), f"{name}_usual"
             yield Provision(
-                Assignment(name, changed),
-                body,
-                vocabulary.quotes(route.norm.sentences),
-                (Relation.EXCEPTION,),
+                Assignment(name, base), (), vocabulary.quotes(first.route.norm.sentences), label=usual
             )
+            yield Provision(Assignment(name, changed), body, quotes, (relation,), overrides=(usual,))
 
 
 def _departs(route: Route, bases: list[_Setting]) -> bool:

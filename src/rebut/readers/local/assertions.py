@@ -44,6 +44,7 @@ class Assertion:
     whole: str
     provisos: tuple[str, ...] = ()
     cited: tuple[int, ...] = ()  #: the passages that it says it rests on
+    sentence: str = ""
     is_reply: bool = False  #: it is a yes or no to the case's question; with no `outcome`, there is none
     is_echo: bool = False  #: a reply that the rest of its sentence spells out
 
@@ -66,6 +67,8 @@ def _uncited(text: str) -> str:
 def _asserts_nothing(segment: Segment) -> bool:
     sentence = segment.sentence
     if is_question(sentence.text) or not re.search(r"\w", _CITATION.sub("", segment.text)):
+        return True
+    if re.fullmatch(r"(?:of course|sure|certainly|absolutely|okay|ok)\W*", sentence.text, re.I):
         return True
     introduces = sentence.kind in (Kind.HEADING, Kind.HEADER_ROW) and not cue("auxiliary").search(
         sentence.text
@@ -134,5 +137,7 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
                 else outcome
             )
             if len(outcome) > 1:
-                found.assertions.append(Assertion(span, outcome, whole, _provisos(segment), cited))
+                found.assertions.append(
+                    Assertion(span, outcome, whole, _provisos(segment), cited, segment.sentence.text)
+                )
     return found

@@ -41,6 +41,7 @@ def plain_text(quote: Quote) -> str:
 class Catalogue:
     def __init__(self, policy: Policy, judge: Judges) -> None:
         self.policy, self._judge = policy, judge
+        self.is_local = bool(policy.origin and policy.origin.reader == "local")
 
     def is_ruled(self, name: str) -> bool:
         """Whether rules decide a predicate, as against a bare statement that nothing disputes."""
@@ -73,6 +74,16 @@ class Catalogue:
                     found.setdefault(name, []).append(amount)
         return found
 
+    def stages(self, amount: Predicate) -> list[Predicate]:
+        """An amount, after the one that is worked out from it if there is just one: a final price."""
+        amounts = (each for each in self.policy.vocabulary.values() if each.kind is Kind.AMOUNT)
+        later = [
+            each
+            for each in amounts
+            if amount.name in self.policy.dependencies[each.name] and each is not amount
+        ]
+        return [*later, amount] if len(later) == 1 else [amount]
+
     def setting(self, amount: Predicate) -> list[Rule]:
         """The rules that set an amount, or an earlier stage of it."""
         stages = [
@@ -89,7 +100,7 @@ class Catalogue:
 
     @cached_property
     def wordings(self) -> list[Wording]:
-        local = bool(self.policy.origin and self.policy.origin.reader == "local")
+        local = self.is_local
         attached = {each.meaning for amounts in self.amounts.values() for each in amounts if local}
         return [
             Wording(text, each, affirms)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -10,7 +11,7 @@ from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import Comparison, Condition, Literal, Not, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Closing, Kind, Modality, Predicate
+from rebut.policy.records import Closing, Kind, Modality, Predicate, Rule
 from rebut.readers.local import passages, wording
 from rebut.readers.local.additions import Additions
 from rebut.readers.local.assertions import Assertion
@@ -52,7 +53,13 @@ class Claims:
                 return [self._stated(claim, assertion.whole, finding)]
             if not self._evidence.assertions and self._evidence.said:
                 return [claim]
-        found = matches(assertion.outcome, self._catalogue, self._evidence, self._judge)
+        found = matches(
+            assertion.outcome,
+            assertion.sentence or assertion.whole,
+            self._catalogue,
+            self._evidence,
+            self._judge,
+        )
         if found and max(match.chance for match in found) >= SURE:
             return list(self._ruled(claim, assertion, [match for match in found if match.chance >= SURE]))
         return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
@@ -124,20 +131,24 @@ class Claims:
         worded = self._catalogue.is_worded(match.predicate.name, match.affirms)
         return (
             match.score
-            + 0.25 * applies
-            + 0.15 * (any(each is True for each in told) + worded)
-            + 0.1 * bool(told)
+            + 0.2 * applies
+            + 0.15 * worded
+            + 0.05 * (any(each is True for each in told) + bool(told))
         )
 
     def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
-        found = [match for match in found if match.score > found[0].score - 0.4]
+        found = [match for match in found if match.score > found[0].score - 0.5]
         best = max(found, key=self._fit)
         predicate, text = best.predicate, assertion.outcome
         claim = replace(
             claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
         )
         quotes = self._catalogue.quotes(predicate.name)
-        amounts = self._catalogue.amounts.get(predicate.name, []) if predicate.kind.is_yes_no else [predicate]
+        amounts = (
+            self._catalogue.amounts.get(predicate.name, [])
+            if predicate.kind.is_yes_no
+            else self._catalogue.stages(predicate)
+        )
         sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts, self._judge)
         known = " ".join([self._evidence.text, *map(plain_text, quotes)])
         compared = []
@@ -155,7 +166,8 @@ class Claims:
             elif not is_among(figure, known) and (figure.kind or figure.value != 1) and figure.value != 1:
                 yield replace(claim, unclear=True, quotes=quotes[:3])
                 return
-        if not compared and best.affirms is None:
+        scaled = not predicate.kind.is_yes_no and re.search(r"\b(?:half|double|twice|quarter)\b", text)
+        if not compared and (best.affirms is None or scaled):
             yield replace(claim, unclear=True, quotes=quotes[:3])
             return
         if not compared and not predicate.kind.is_yes_no:
@@ -174,12 +186,19 @@ class Claims:
 
     def _add_rivals(self, literal: Literal, others: list[Match]) -> None:
         """What rules out the assertion under another wording rules it out under this one."""
-        if not self._policy.origin or self._policy.origin.reader != "local":
+        if not self._catalogue.is_local:
             return  # a person or an LLM has already said which outcomes are the same
+        own = [
+            rule
+            for rule in self._policy.rules_for(literal.predicate)
+            if rule.head == literal and rule.body and all(map(self.facts.bear_out, rule.body))
+        ]
         for match in (each for each in others if each.affirms is not None):
             other = Literal(match.predicate.name, bool(match.affirms))
             for rule in self._policy.rules_for(other.predicate):
-                if literal.predicate in self._policy.reach(other.predicate):
+                if literal.predicate in self._policy.reach(other.predicate) or (
+                    any(map(_sweeps, own)) and not _sweeps(rule)
+                ):
                     continue
                 plain = [each for each in rule.body if not isinstance(each, Not)]
                 lifted = [(*plain, each.literal) for each in rule.body if isinstance(each, Not)]
@@ -189,7 +208,9 @@ class Claims:
                         and body
                         and all(self.facts.bear_out(each) or _is_switch(each, self._policy) for each in body)
                     ):
-                        self.additions.rule(~literal, (*body, other), rule.quotes, Relation.EXCEPTION)
+                        self.additions.rule(
+                            ~literal, (*body, other), rule.quotes, Relation.EXCEPTION, over=own
+                        )
 
     def _provided(self, assertion: Assertion, outcome: Predicate) -> tuple[Literal, ...]:
         """The conditions that "Yes, provided that …" leaves for the reader of the answer to check."""
@@ -217,6 +238,10 @@ class Claims:
 def _affirms_something(body: Sequence[Condition]) -> bool:
     tested = parts(each for each in body if not isinstance(each, Not))
     return any(isinstance(part, Literal) and not part.negated for part in tested)
+
+
+def _sweeps(rule: Rule) -> bool:
+    return any(re.search(r"notwithstanding|regardless|overrid", quote.text, re.I) for quote in rule.quotes)
 
 
 def _is_switch(condition: Condition, policy: Policy) -> bool:

@@ -11,8 +11,10 @@ from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
+from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.norms import AllOf, Fails, Formula, Shown, Test, all_of, any_of
+from rebut.readers.local.norms import AllOf, AnyOf, Fails, Formula, Shown, Test, all_of, any_of
+from rebut.readers.local.quantities import number
 
 HEADS = (
     *(Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME, Role.LEFT_OPEN),
@@ -106,6 +108,16 @@ def _is_any_of(stem: Sentence, items: Sequence[Clause]) -> bool:
     return fmean(unit.alternative for unit in firsts[1:] or firsts) > 0.5
 
 
+def _how_many(stem: Sentence) -> int:
+    """The two of "at least two of the following"; 0 if the stem gives no number."""
+    counted = [
+        each
+        for each in figures(stem.text)
+        if not each.kind and re.match(r"(?: or more)? of\b", stem.text[each.end :])
+    ]
+    return int(number(counted[-1])) if counted else 0
+
+
 def _fold(stem: Clause, items: Sequence[Clause]) -> None:
     """Make a list's items conditions of its stem. Items that are exceptions each suffice alone."""
     if re.search(r"\b(?:unless|except(?: for| if| when| where)?)\b[\w ]{0,30}:$", stem.segment.text, re.I):
@@ -120,7 +132,10 @@ def _fold(stem: Clause, items: Sequence[Clause]) -> None:
         stem.exceptions.append(all_of(terms) if every else any_of(terms))
     if others:
         terms = [_with_exceptions(item) for item in others]
-        terms = [any_of(terms)] if _is_any_of(stem.segment.sentence, others) else terms
+        if 1 < (count := _how_many(stem.segment.sentence)) < len(terms):
+            terms = [AnyOf(tuple(terms), count)]
+        elif _is_any_of(stem.segment.sentence, others):
+            terms = [any_of(terms)]
         required = 2 * sum(bool(item.requirements) for item in others) > len(others)
         (stem.requirements if required and not stem.segment.having(*HEADS) else stem.conditions).extend(terms)
 

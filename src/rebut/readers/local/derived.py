@@ -15,7 +15,7 @@ from dateutil.relativedelta import relativedelta
 from rebut.policy.quantity import Quantity
 from rebut.readers.local.figures import NO_YEAR, Figure, figures
 from rebut.readers.local.lexicon import cue, lexicon
-from rebut.readers.local.quantities import alike, in_unit_of, number, quantity, symbol
+from rebut.readers.local.quantities import in_unit_of, number, quantity, symbol
 
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 
@@ -26,7 +26,7 @@ class Aside:
 
     place: int
     words: str
-    days: tuple[int, int] | None = None
+    days: tuple[float, float] | None = None
 
 
 def _days_between(first: date, second: date) -> int:
@@ -65,8 +65,14 @@ def _spans_of_time(case: str, today: date | None) -> Iterator[Aside]:
         and not re.search(r"\b(?:last|next|previous|following) (?:week|\w+day)", case)
     ):
         days = abs(_WEEKDAYS.index(named[1].group()) - _WEEKDAYS.index(named[0].group()))
+        wraps = bool(re.match(r" after\b", case[named[1].end() :]))
+        days = (_WEEKDAYS.index(named[1].group()) - _WEEKDAYS.index(named[0].group())) % 7 if wraps else days
         timed = sum(each.kind == "clock" for each in figures(case)) == 2
-        if "same week" in case or _WEEKDAYS.index(named[1].group()) > _WEEKDAYS.index(named[0].group()):
+        if (
+            wraps
+            or "same week" in case
+            or _WEEKDAYS.index(named[1].group()) > _WEEKDAYS.index(named[0].group())
+        ):
             clocks = [number(each) for each in figures(case) if each.kind == "clock"]
             slack = 0 if timed and clocks[0] == clocks[1] else 1
             yield Aside(named[1].end(), f"{days} days apart", (max(0, days - slack), days + slack))
@@ -108,22 +114,19 @@ def total(case: str, meaning: str, figure: Figure, limit: Figure) -> Fraction | 
     if (
         not figure.per
         and re.search(r"\b(?:each|apiece)\b", around, re.I)
-        and (limit.per or cue("total").search(meaning))
+        and (
+            limit.per
+            or cue("total").search(meaning)
+            or re.search(r"\b(?:a|per|one|each) day\b|daily", meaning)
+        )
     ):
         counts = [
             each
             for each in counts
             if not re.search(r"[.!?] ", case[min(each.end, figure.end) : max(each.start, figure.start)])
-        ] or counts[-1:] * (len(counts) == 1)
+        ] or counts[-1:] * (len(counts) == 1 and counts[0].value != 1)
 
         return value * sum(number(each) for each in counts) if counts else None
-    parts = [each for each in found if alike(each, figure) and each.kind and not each.bound]
-    if (
-        cue("total").search(meaning)
-        and not cue("total").search(case)
-        and re.search(r"\b(?:plus|and)\b", case)
-    ):
-        return sum((in_unit_of(each, limit) for each in parts), Fraction(0)) if parts else value
     return value
 
 

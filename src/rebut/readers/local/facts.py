@@ -12,7 +12,7 @@ from rebut.policy.case import Fact
 from rebut.policy.formulas import Aggregate, AtLeast, Comparison, Condition, Literal, Not, Value, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Closing, Kind, Predicate
+from rebut.policy.records import BLANK, Closing, Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import Figure, figures
@@ -144,10 +144,13 @@ class Facts:
             and isinstance(each.right, Quantity)
         ]
         limit = _limit_for(predicate, replace(one_of(""), value=edges[0] if edges else Fraction(1)))
-        found = self._measured(predicate.meaning, limit)
-        if found is None or found.usual is None:
-            return None
-        if not found.is_sure:
+        timed = [
+            each for each in (predicate.meaning, *predicate.also) if re.search(rf"\b(?:at|by) {BLANK}", each)
+        ]
+        if timed and predicate.unit == "hour":  # a time of day, as hours after midnight
+            limit = replace(limit, unit="", kind="clock")
+        found = self._measured(timed[0] if limit.kind == "clock" else predicate.meaning, limit)
+        if found is None or found.usual is None or not found.is_sure:
             return None
         if found.low != found.high and (not edges or any(found.low <= edge <= found.high for edge in edges)):
             return None

@@ -9,11 +9,14 @@ from rebut.discourse.units import Role
 from rebut.readers.local import judges
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
 from rebut.readers.local.norms import Norm
 from rebut.readers.local.outcomes import nearness, worth_comparing
 
 _RELATED = 0.5
+_UNLIKE = 0.4
+_PRICE_REACH = 30
 
 
 @dataclass(eq=False)
@@ -35,24 +38,43 @@ def leaves_open(norm: Norm) -> bool:
     return bool(norm.mention and norm.mention.units and norm.mention.units[0].role is Role.LEFT_OPEN)
 
 
-def _link(first: Norm, second: Norm, chances: Array) -> _Link:
+def _kinds(norm: Norm) -> set[str]:
+    return {each.kind for each in figures(norm.mention.words) if each.kind} if norm.mention else set()
+
+
+def _link(first: Norm, second: Norm, chances: Array, likeness: float) -> _Link:
     same, unrelated, opposite = map(float, chances)
-    if second.contrasts is first and second.mention and not figures(second.mention.words):
-        # What holds "otherwise" is seldom another matter, and never the same answer.
-        return _Link(first, second, 1 - unrelated**3, -3.0)
-    return _Link(first, second, 1 - unrelated, same - opposite)
+    priced = bool(_kinds(first) & _kinds(second))
+    if second.contrasts is first and (priced or not _kinds(second)):
+        # What holds "otherwise" is seldom another matter: it is the opposite, or another amount.
+        return _Link(first, second, 1 - unrelated**3 * (not priced), 3.0 if priced else -3.0)
+    apart = first.sentence.paragraph != second.sentence.paragraph and not (
+        first.sentence.stem and second.sentence.stem
+    )
+    doubted = apart and (priced or likeness < _UNLIKE)
+    return _Link(first, second, (1 - unrelated) ** (3 if doubted else 1), same - opposite)
+
+
+def _price_changed(norm: Norm, earlier: Sequence[Norm]) -> Norm | None:
+    """The norm whose price this one halves or adds to."""
+    words = norm.mention.words if norm.mention and norm.conditions else ""
+    priced = [
+        each for each in earlier if "money" in _kinds(each) and each.sentence.section == norm.sentence.section
+    ]
+    return priced[-1] if priced and cue("price_change").search(words) else None
 
 
 def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
     worded = [norm for norm in norms if norm.mention and not leaves_open(norm) and not norm.echoes]
     found = [norm.mention for norm in worded if norm.mention]
-    pairs = list(worth_comparing(found, judge.embed([mention.text for mention in found])))
+    vectors = judge.embed([mention.text for mention in found])
+    pairs = list(worth_comparing(found, vectors))
     pairs = [(a, b) for a, b in pairs if not (worded[a].is_cell and found[a].segment is found[b].segment)]
     questions = [
         judges.outcome_question(found[a].text, found[b].text, nearness(found, a, b)) for a, b in pairs
     ]
     return [
-        _link(worded[a], worded[b], chances)
+        _link(worded[a], worded[b], chances, float(vectors[a] @ vectors[b]))
         for (a, b), chances in zip(pairs, judge.outcomes(questions), strict=True)
     ]
 
@@ -69,9 +91,12 @@ def matters(norms: Sequence[Norm], judge: Judges) -> list[Matter]:
         return home[first].signs[first] == home[second].signs[second]
 
     worded: dict[str, Norm] = {}
-    for norm in norms:
+    for at, norm in enumerate(norms):
         twin = worded.setdefault(norm.mention.text, norm) if norm.mention else norm
-        model, same = norm.echoes or (twin, True)
+        model, same = norm.echoes or (
+            _price_changed(norm, norms[max(0, at - _PRICE_REACH) : at]) or twin,
+            True,
+        )
         join(home[model], home[norm], same == agree(model, norm))
     links = _links(norms, judge)
     touching: dict[Norm, list[_Link]] = {norm: [] for norm in norms}

@@ -10,7 +10,7 @@ from rebut.readers.local import wording
 from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.norms import Exemption, Fails, Norm, Test, all_of
+from rebut.readers.local.norms import Exemption, Fails, Norm, Test, all_of, tests
 
 
 def is_denial(norm: Norm) -> bool:
@@ -27,7 +27,9 @@ def is_denial(norm: Norm) -> bool:
 def _subject(norm: Norm) -> Test | None:
     """What a norm with no conditions is about: its subject or, after "we" or "you", its object."""
     text = norm.mention.words if norm.mention else ""
-    verb = re.search(rf"\b(?:{cue('auxiliary').pattern}|cannot|costs?|pays?|gets?)(?:n't)?\b", text)
+    verb = re.search(
+        rf"\b(?:{cue('auxiliary').pattern}|cannot|(?<=^We )never|costs?|pays?|gets?)(?:n't)?\b", text
+    )
     if (
         not verb
         or not verb.start()
@@ -106,7 +108,45 @@ def _restrict_subjects(matter: Matter) -> None:
             norm.exemptions = [*norm.exemptions, Exemption(Fails(test), [norm.sentence])]
 
 
+def _share_exemptions(matter: Matter) -> None:
+    """An exception to a rule is one to its restatements too, unless they say otherwise."""
+    for norm, sign in matter.signs.items():
+        for other in (each for each in matter.signs if each.exemptions and matter.signs[each] == sign):
+            if set(other.conditions) == set(norm.conditions) and not norm.overrides:
+                norm.exemptions = list(dict.fromkeys(norm.exemptions + other.exemptions))
+
+
+def _lift_bans(matter: Matter) -> None:
+    """That something "is no reason to refuse" grants nothing. It only lifts the refusal before it."""
+    for before, norm in list(pairwise(matter.signs)):
+        clears = norm.mention and is_denial(norm) and cue("obstacle").search(norm.mention.words)
+        if (
+            clears
+            and norm.conditions
+            and before in matter.signs
+            and matter.signs[before] != matter.signs[norm]
+        ):
+            lifted = Exemption(all_of(norm.conditions), norm.sentences, norm.exemptions)
+            before.exemptions = (
+                [*before.exemptions, lifted]
+                if before.sentence.paragraph == norm.sentence.paragraph and _overlaps(before, norm)
+                else before.exemptions
+            )
+            del matter.signs[norm]
+
+
+def _overlaps(first: Norm, second: Norm) -> bool:
+    """Whether two norms' conditions share a word, as "antibiotics" and "antibiotics for acne" do."""
+    words = [
+        set(re.findall(r"[a-z]{6,}", " ".join(test.text for test in tests(each.conditions)).lower()))
+        for each in (first, second)
+    ]
+    return bool(words[0] & words[1])
+
+
 def add_implied_conditions(matter: Matter) -> None:
+    _lift_bans(matter)
     _tell_apart(matter)
     _complete_contrasts(matter)
+    _share_exemptions(matter)
     _restrict_subjects(matter)

@@ -37,11 +37,11 @@ def _filled(wording: Wording, text: str) -> str:
     return wording.text.replace(BLANK, given[0] if given else f"10 {wording.predicate.unit}".strip())
 
 
-def matches(text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) -> list[Match]:
-    """The likeliest first. The case says what a bare "You may take that" is about."""
+def matches(text: str, sentence: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) -> list[Match]:
+    """The likeliest first. The sentence and the case say what a bare "You may take that" is about."""
     vectors = catalogue.wording_vectors
     context = evidence.likeness(vectors)
-    scores = vectors @ judge.embed([text])[0] + _CASE_SHARE * context
+    scores = vectors @ (np.array([0.7, 0.3]) @ judge.embed([text, sentence])) + _CASE_SHARE * context
     chosen: list[int] = []
     taken = Counter[str]()
     for at in np.argsort(-scores, kind="stable")[: 8 * _MOST]:
@@ -68,7 +68,7 @@ def matches(text: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) 
             sum(each[1] for each in found) / sum(each[0] + 1e-6 for each in found),
         )
         if chance >= _RELATED:
-            score = chance + 0.5 * max(each[2] for each in found)
+            score = chance + 0.8 * max(each[2] for each in found)
             results.append(Match(predicate, lean > 0 if abs(lean) > 0.3 else None, chance, score))
     if all(match.chance < SURE for match in results) and any(
         each.kind in ("money", "share") for each in figures(text)

@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from rebut.documents.document import Quote
 from rebut.policy.quantity import Quantity
+from rebut.policy.records import BLANK
 from rebut.readers.local import derived, judges
 from rebut.readers.local.evidence import Evidence, Piece
 from rebut.readers.local.figures import NO_YEAR, Figure, figures
@@ -19,12 +20,10 @@ from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import candidates
 from rebut.readers.local.quantities import in_unit_of, number, symbol
 
-_TIED, _DOUBTED = 0.5, 0.3
+_PLAIN, _TIED, _DOUBTED = 0.95, 0.5, 0.3
 _HAIR, _VAST = Fraction(1, 10**9), Fraction(10**30)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
-_NO_BOUND = re.compile(
-    r"(?:after|reach|turn|until|(?:\w+ the )?(?:last|past|previous|next|first|final))", re.I
-)
+_NO_BOUND = re.compile(r"(?:after|until|(?:\w+ the )?(?:last|past|previous|next|first|final))", re.I)
 
 
 @dataclass(frozen=True)
@@ -62,6 +61,9 @@ def _candidates(case: str, limit: Figure) -> list[Figure]:
     found = [
         each for each in found if each.kind or not limit.kind or case[each.start : each.end].lower() != "one"
     ]
+    for at, each in enumerate(found):
+        if verb := re.match(r"(?:turn|reach)\w+ ", case[each.start :]):
+            found[at] = replace(each, start=each.start + verb.end(), bound="")
     if limit.unit == "GBP":
         found += [replace(each, unit="GBP", kind="money") for each in figures(case) if each.unit == "pound"]
     if not isinstance(limit.value, date):
@@ -87,11 +89,39 @@ def _measure(
 
 def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure | None:
     case, found = piece.text, _candidates(piece.text, limit)
+    if limit.kind == "time" and limit.unit != "year" and not cue("age").search(meaning):
+        found = [each for each in found if not re.match(r"[- ]old\b| of age", case[each.end :])]
+    if cue("age").search(meaning):
+        found = [each for each in found if not case[each.end :].startswith(" ago")]
     if not found:
         return None
-    questions = [judges.value_question(case, meaning, each, limit, len(found)) for each in found]
+    in_years = meaning.replace(f"{BLANK} old", f"{BLANK} years old")
+    questions = [
+        judges.value_question(case, meaning if each.kind else in_years, each, limit, len(found))
+        for each in found
+    ]
     chances = [float(each) for each in judge.facts(questions)[:, judges.YES]]
     confidence, figure = max(zip(chances, found, strict=True), key=lambda pair: pair[0])
+    if (
+        cue("total").search(meaning)
+        and not cue("total").search(case)
+        and re.search(r"\b(?:plus|and)\b", case)
+    ):
+        parts = [
+            each
+            for each, chance in zip(found, chances, strict=True)
+            if chance > _DOUBTED and each.kind and not each.bound
+        ]
+        whole, quote = (
+            sum((in_unit_of(each, limit) for each in parts), Fraction(0)),
+            piece.at(figure.start).quote,
+        )
+        if parts and re.search(
+            r"\bforg[eo]t|\b(?:know|remember|sure)\b", " ".join(each.quote.text for each in piece.said)
+        ):
+            return Measure(whole, _VAST, None, confidence, quote)  # a part of it is not given
+        if len(parts) > 1:
+            return Measure(whole, whole, whole, confidence, quote)
     for later in (each for each in figures(case) if each.start > figure.start):
         if later.kind not in ("", figure.kind) or not cue("correction").search(
             case[figure.end : later.start][-40:]
@@ -104,6 +134,8 @@ def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure
 def _implied(piece: Piece, meaning: str, limit: Figure, today: date | None, judge: Judges) -> list[Measure]:
     found = []
     for aside in derived.asides(piece.text, limit, today):
+        if aside.days and cue("age").search(meaning) and not re.search(r"\bborn\b", piece.text):
+            continue
         case = f"{piece.text[: aside.place]} ({aside.words}){piece.text[aside.place :]}"
         for figure in _candidates(case, limit):
             if aside.place < figure.start < aside.place + len(aside.words) + 2:
@@ -125,7 +157,7 @@ def measure(evidence: Evidence, meaning: str, limit: Figure, judge: Judges) -> M
     doubted = None
     for piece in evidence.about(meaning):
         found = [each for each in [_stated(piece, meaning, limit, judge)] if each]
-        if not found or not found[0].is_sure:
+        if not found or found[0].confidence < _PLAIN:
             found += _implied(piece, meaning, limit, evidence.as_of, judge)
         best = max(found, key=lambda each: each.confidence, default=None)
         if best and best.is_sure:

@@ -23,6 +23,7 @@ class Test:
 @dataclass(frozen=True)
 class AnyOf:
     parts: tuple[Formula, ...]
+    count: int = 1  #: how many of them must hold
 
 
 @dataclass(frozen=True)

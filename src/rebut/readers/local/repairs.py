@@ -90,6 +90,19 @@ def _with_cued(segment: Segment) -> Iterator[Unit]:
         yield Unit(segment.sentence, role, found.end(), end)
 
 
+def _says_nothing(unit: Unit) -> bool:
+    """Whether a span is only a subject, or the start of a clause that a list's items finish."""
+    generic = rf"(?:(?:the|an?|any|every) )?(?:you|they|it|we|there|{cue('everybody').pattern})"
+    generic += rf"(?:'re| {cue('auxiliary').pattern})?"
+    opens = unit.sentence.text.endswith(":") and not re.search(r"\w", unit.sentence.text[unit.end :])
+    dangles = (
+        opens
+        and re.search(rf"(?:{cue('auxiliary').pattern}|\b(?:any|all|one) of)$", unit.text)
+        and len(unit.text.split()) < 5
+    )
+    return bool(dangles or (unit.role is not Role.EXCEPTION and re.fullmatch(generic, unit.text, re.I)))
+
+
 def _units(segment: Segment) -> list[Unit]:
     text, units = segment.sentence.text, list[Unit]()
     label = _LABEL.match(text) if segment.sentence.kind is Kind.ITEM and not segment.start else None
@@ -105,14 +118,17 @@ def _units(segment: Segment) -> list[Unit]:
             segment = replace(segment, units=(Unit(segment.sentence, Role.SCOPE, *label.span(1)), *rest))
     for unit in map(_trimmed, segment.units):
         opened = text.rfind("(", 0, unit.start)
-        glosses = units and opened >= units[-1].start and ")" not in text[opened : unit.start]
-        if unit.role in CONDITIONS and re.fullmatch(r"(?:you|they|it|we)(?:'re| are| is)?", unit.text, re.I):
+        glosses = units and opened >= units[0].start and ")" not in text[opened : unit.start]
+        if unit.role in CONDITIONS and _says_nothing(unit):
             continue
         if units and _continues(units[-1], unit):
             units[-1] = replace(units[-1], end=max(units[-1].end, unit.end))
         elif (
             glosses
-            and unit.role in (Role.CONDITION, Role.SCOPE)
+            and (
+                unit.role in (Role.CONDITION, Role.SCOPE)
+                or (units[0].role in CONDITIONS and unit.role in (Role.OUTCOME, Role.SWITCH_OFF, Role.WAIVER))
+            )
             and not cue("conditional").search(text[opened : unit.start])
         ):
             units.append(replace(unit, role=Role.EXAMPLE))

@@ -113,7 +113,7 @@ def _against_default(route: Route, found: list[Route]) -> Iterator[Route]:
         yield route
         return
     only = route.conditions[0]
-    split = len(route.conditions) == 1 and isinstance(only, AnyOf)
+    split = len(route.conditions) == 1 and isinstance(only, AnyOf) and only.count == 1
     for conditions in (
         [(part,) for part in only.parts] if split and isinstance(only, AnyOf) else [route.conditions]
     ):

@@ -13,6 +13,7 @@ from rebut.readers.local import wording
 from rebut.readers.local.clauses import HEADS, Clause, clauses
 from rebut.readers.local.evidence import YES_OR_NO
 from rebut.readers.local.figures import figures
+from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import (
@@ -121,6 +122,13 @@ class Structure:
         segment, sentence = clause.segment, clause.segment.sentence
         taken = list(self._inherited.get(sentence.stem, ())) if sentence.stem else []
         taken += self._inherited.get(sentence, ()) if segment.start else []
+        if (
+            segment.start
+            and not clause.conditions
+            and self._exemption
+            and self._exemption.sentences[0] is sentence
+        ):
+            return [*taken, self._exemption.condition]
         recent = [norm for norm in self.norms[:-4:-1] if norm.sentence.section == sentence.section]
         recent = [norm for norm in recent if norm.sentence.paragraph == sentence.paragraph] or recent
         before = next((norm for norm in recent if norm.conditions or norm.exemptions), None)
@@ -185,6 +193,11 @@ class Structure:
                 self._restrict(norms[0], waiting)
             self._waiting.clear()
 
+    def _give_up(self, sentence: Sentence) -> None:
+        """An unplaced sentence bears on the norm before it, if it denies or restricts anything."""
+        restricts = any(cue(name).search(sentence.text) for name in ("negation", "conditional", "override"))
+        self.unplaced.append((sentence, self._foregoing(sentence) if restricts else None))
+
     def _foregoing(self, sentence: Sentence) -> Norm | None:
         """The norm that a sentence continues: the last that lays down a rule, preferably in its section."""
         recent = self.norms[:-_REACH:-1]
@@ -197,8 +210,20 @@ class Structure:
         foregoing = self._foregoing(sentence)
         own = conditions + clause.requirements
         if foregoing is None or not (own or clause.exceptions):
-            self.unplaced.append((sentence, foregoing))
+            self._give_up(sentence)
             return
+        points = re.search(
+            r"\b(?:th(?:is|at|ese|ose)|such|except\w*|exempt\w*|exclusion|ban|restriction)\b",
+            segment.text,
+            re.I,
+        )
+        granting = [
+            each
+            for each in self.norms[-4:]
+            if each.sentence.section == sentence.section and not is_denial(each)
+        ]
+        if is_denial(foregoing) and not points and granting:  # "Cover does not apply" is about the cover
+            foregoing = granting[-1]
         exemption = Exemption(all_of(own or clause.exceptions), clause.sentences)
         exemption.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions if own]
         named = refers_to(segment.text, sentence, [norm.sentence for norm in self.norms])
@@ -207,7 +232,7 @@ class Structure:
         if (
             not targets
             and inner
-            and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving)", segment.text, re.I)
+            and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving|exclusion)", segment.text, re.I)
         ):
             inner.exemptions.append(exemption)
             return
@@ -234,7 +259,7 @@ class Structure:
         if not conditions and self.norms and self.norms[-1].sentence is segment.sentence:
             conditions = self.norms[-1].conditions
         if not conditions or not earlier:
-            self.unplaced.append((segment.sentence, self._foregoing(segment.sentence)))
+            self._give_up(segment.sentence)
             return
         when = all_of([*conditions, *(Fails(Shown(each, segment.sentence)) for each in clause.exceptions)])
         for unit in segment.having(Role.WAIVER, Role.NEW_LIMIT):
@@ -260,7 +285,7 @@ class Structure:
             else:
                 self._waiting.append(clause)
         elif clause.terms or segment.having(*HEADS):
-            self.unplaced.append((sentence, self._foregoing(sentence)))
+            self._give_up(sentence)
         elif sentence.kind is not Kind.HEADING and not continued and not segment.having(Role.PLEASANTRY):
             statement = Segment(sentence, segment.start, segment.end, (), segment.relation, plain=1.0)
             self.norms.append(

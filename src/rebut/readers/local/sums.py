@@ -47,7 +47,8 @@ class Sums:
             if alike(figure, one_of(each.unit))
             or (not figure.kind and len(amounts) == 1 and not one_of(each.unit).kind)
         ]
-        fitting.sort(key=lambda each: _bound(each) != figure.bound[:1])
+        per = bool(rate_of(figure, text))
+        fitting.sort(key=lambda each: (_bound(each) != figure.bound[:1], ("/" in each.unit) != per))
         if not fitting:
             shares = [each for each in amounts if each.unit == "percent"]
             return self._share(figure, shares[0]) if shares and figure.kind == "money" else None
@@ -79,7 +80,7 @@ class Sums:
         unit = one_of(amount.unit)
         unit = replace(unit, per=unit.per or next((each.per for each in listed), ""))
         value = Quantity(in_unit_of(figure, unit), amount.unit)
-        if rate and "/" not in amount.unit and not rate_of(figure, text):
+        if rate and self.catalogue.is_local and not per:
             counts = count_of(self.evidence.text, rate)
             is_listed = any(in_unit_of(figure, each) == number(each) for each in listed)
             if cue("total").search(text) or (not is_listed and (counts or rate not in ("year", "month"))):

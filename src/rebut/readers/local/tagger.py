@@ -102,7 +102,8 @@ class Tagger:
         begins, alternative, breaks, plain, _ = sigmoid(flag_scores).T
         roles = _likeliest_roles(chances, begins)
         spans = words(sentence.text)
-        cuts = _cuts(roles, breaks)
+        bracketed = np.cumsum([(sentence.text[a] == "(") - (sentence.text[a] == ")") for a, _ in spans]) > 0
+        cuts = _cuts(roles, breaks * ~bracketed)
         segments = []
         for first, last in pairwise(cuts):
             runs = _runs(roles, begins, first, last)

@@ -18,7 +18,7 @@ from rebut.readers.local import wording
 from rebut.readers.local.figures import NO_YEAR, Figure
 from rebut.readers.local.lexicon import cue, lexicon
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import AllOf, Exemption, Fails, Formula, Shown, Test, tests
+from rebut.readers.local.norms import AnyOf, Exemption, Fails, Formula, Shown, Test, tests
 from rebut.readers.local.quantities import in_unit_of, number, quantity, symbol
 
 _NAME_WORDS = 4
@@ -105,11 +105,14 @@ class Vocabulary:
             switch = self.switch(Exemption(formula.part, [formula.sentence]))
             return [switch if holds else Not(switch)]
         parts = [self._lower(part, holds=holds) for part in formula.parts]
-        if isinstance(formula, AllOf) == holds or len(parts) == 1:
+        needed = formula.count if isinstance(formula, AnyOf) else len(parts)
+        needed = needed if holds else len(parts) - needed + 1
+        if needed == len(parts):
             return [condition for part in parts for condition in part]
         return [
             AtLeast(
-                1, tuple(part[0] if len(part) == 1 else AtLeast(len(part), tuple(part)) for part in parts)
+                needed,
+                tuple(part[0] if len(part) == 1 else AtLeast(len(part), tuple(part)) for part in parts),
             )
         ]
 
@@ -121,11 +124,7 @@ class Vocabulary:
         closing = Closing.CLOSED if compared else Closing.OPEN
         name = self.conditions[test] = self.declare(Predicate(slug(test.text), test.text, closing=closing))
         if compared:
-            measured = self._number(
-                wording.blanked(test.text, bounds),
-                bounds[0],
-                is_window=test.text[bounds[0].start :].lower().startswith("within"),
-            )
+            measured = self._number(test.text, bounds)
             body = tuple(
                 Comparison(
                     measured, each.bound, each.value if isinstance(each.value, date) else quantity(each)
@@ -137,13 +136,15 @@ class Vocabulary:
             )
         return name
 
-    def _number(self, meaning: str, limit: Figure, *, is_window: bool) -> str:
+    def _number(self, text: str, bounds: list[Figure]) -> str:
+        meaning, limit = wording.blanked(text, bounds), bounds[0]
+        words = text[limit.start : limit.end].lower()
         if limit.kind and slug(meaning) == slug(""):
             meaning = f"The {lexicon()['nouns'].get(limit.kind, limit.kind)} is {wording.BLANK}."
-        if limit.kind == "time":  # "within 9 days of delivery" does not survive the loss of "within"
-            meaning = (
-                meaning.replace(f"{wording.BLANK} of ", f"{wording.BLANK} from ") if is_window else meaning
-            )
+        elif limit.kind == "time" and words.startswith("within"):  # else "9 days of delivery"
+            meaning = meaning.replace(f"{wording.BLANK} of ", f"{wording.BLANK} from ")
+        elif re.search("younger|older", words) and not cue("age").search(meaning):
+            meaning = meaning.replace(wording.BLANK, f"aged {wording.BLANK}")
         key = (meaning, limit.unit if limit.kind == "money" else limit.kind)
         if key not in self._numbers:
             kind = Kind.DATE if limit.kind == "date" else Kind.NUMBER

@@ -57,7 +57,7 @@ def _stem_subject(unit: Unit) -> str:
     stem = unit.sentence.stem
     if unit.sentence.kind is not Kind.ITEM or not stem or stem.text.endswith("."):
         return ""
-    text = re.sub(r"\b(?:either|both|all|any|one)(?: of the following)?\W*$", "", stem.text)
+    text = re.sub(r"\b(?:either|both|all|any|one)(?: of(?: the following| these)?)?\W*$", "", stem.text)
     if found := re.search(
         rf"\b{_PRONOUN}(?:'\w+)?(?: (?:{cue('auxiliary').pattern}|also|be|been|not|need|to))*\W*$", text, re.I
     ):
