@@ -105,9 +105,10 @@ def _amount(
         for sentence in route.norm.sentences
     ]
     nothing = Assignment(name, Quantity(0, predicate.unit))
-    yield Provision(
-        nothing, (~due,), vocabulary.quotes(against or first.route.norm.sentences), (Relation.CONTRAST,)
-    )
+    if against or any(route.conditions or route.norm.exemptions for route in found):
+        yield Provision(
+            nothing, (~due,), vocabulary.quotes(against or first.route.norm.sentences), (Relation.CONTRAST,)
+        )
     for route in found:
         if route.place not in {each.route.place for each in bases} and (
             change := _change(route, first.figure)

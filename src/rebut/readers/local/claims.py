@@ -76,7 +76,12 @@ class Claims:
             return bool(assertion.provisos) and not cue("deictic").search(assertion.outcome)
         statement = nearest[0][0]
         hedged = not statement.settled and cue("conditional").search(statement.text)
-        return not hedged or bool(assertion.provisos or cue("conditional").search(assertion.whole))
+        keeps_limit = any(each.bound and is_among(each, statement.text) for each in figures(assertion.whole))
+        return (
+            not hedged
+            or keeps_limit
+            or bool(assertion.provisos or cue("conditional").search(assertion.whole))
+        )
 
     def _stated(self, claim: Claim, text: str, finding: passages.Finding) -> Claim:
         name = self.additions.declare(Predicate("the_claim", text, Kind.OUTCOME, closing=Closing.OPEN))

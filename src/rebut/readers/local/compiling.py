@@ -108,4 +108,6 @@ def compile_documents(documents: Sequence[Document], judge: Judges, origin: Orig
         if bears.get(sentence)
         or (quote not in quoted and sentence.kind not in (Block.HEADING, Block.HEADER_ROW))
     ]
-    return draft(vocabulary.predicates.values(), found, documents=documents, unread=unread, origin=origin)
+    policy = draft(vocabulary.predicates.values(), found, documents=documents, unread=unread, origin=origin)
+    policy.validate()
+    return policy

@@ -112,7 +112,7 @@ def _share_exemptions(matter: Matter) -> None:
     """An exception to a rule is one to its restatements too, unless they say otherwise."""
     for norm, sign in matter.signs.items():
         for other in (each for each in matter.signs if each.exemptions and matter.signs[each] == sign):
-            if set(other.conditions) == set(norm.conditions) and not norm.overrides:
+            if set(other.conditions) <= set(norm.conditions) and not norm.overrides:
                 norm.exemptions = list(dict.fromkeys(norm.exemptions + other.exemptions))
 
 

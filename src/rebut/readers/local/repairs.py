@@ -100,7 +100,16 @@ def _says_nothing(unit: Unit) -> bool:
         and re.search(rf"(?:{cue('auxiliary').pattern}|\b(?:any|all|one) of)$", unit.text)
         and len(unit.text.split()) < 5
     )
-    return bool(dangles or (unit.role is not Role.EXCEPTION and re.fullmatch(generic, unit.text, re.I)))
+    points = re.search(
+        r"\b(?:all|any|both|each|either|one|two|three|more) of (?:these|the following)\b|^the following",
+        unit.text,
+        re.I,
+    )
+    return bool(
+        dangles
+        or (points and unit.sentence.text.endswith(":"))
+        or (unit.role is not Role.EXCEPTION and re.fullmatch(generic, unit.text, re.I))
+    )
 
 
 def _units(segment: Segment) -> list[Unit]:

@@ -99,7 +99,9 @@ class Structure:
 
     def _read(self, clause: Clause, mentioned: list[Mention]) -> None:
         segment = clause.segment
-        if segment.sentence.text.endswith("?") or (_is_title(segment) and not clause.terms):
+        if segment.sentence.text.endswith("?") or (
+            _is_title(segment) and len(clause.sentences) == 1 and (not clause.terms or segment.having(*HEADS))
+        ):
             return
         conditions = self._conditions(clause)
         if segment.having(Role.WAIVER, Role.NEW_LIMIT) and not segment.having(Role.OTHERWISE):
@@ -140,7 +142,10 @@ class Structure:
             return [*taken, *scopes, *clause.conditions]
         adjoins = before.sentence is sentence and before is self.norms[-1]
         bare = not clause.conditions
-        if segment.having(Role.OTHERWISE) or (bare and segment.having(Role.OPPOSITE_OUTCOME)):
+        compares = (
+            adjoins and any(map(_is_numeric, before.conditions)) and cue("by_comparison").search(segment.text)
+        )
+        if segment.having(Role.OTHERWISE) or (bare and (segment.having(Role.OPPOSITE_OUTCOME) or compares)):
             taken += self._otherwise(segment, before)
             self._contrasted[segment] = before
         elif segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
@@ -185,7 +190,9 @@ class Structure:
             norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions] + _excess(
                 norm
             )
-            norm.is_fallback = bool(segment.having(Role.OTHERWISE) or (norm.echoes and not clause.conditions))
+            norm.is_fallback = bool(
+                segment.having(Role.OTHERWISE) or norm.contrasts or (norm.echoes and not clause.conditions)
+            )
             norm.overrides = not norm.is_fallback and bool(marked or nested)
             self.norms.append(norm)
         if self._waiting and norms[0].mention and not norms[0].mention.is_plain:
@@ -213,7 +220,7 @@ class Structure:
             self._give_up(sentence)
             return
         points = re.search(
-            r"\b(?:th(?:is|at|ese|ose)|such|except\w*|exempt\w*|exclusion|ban|restriction)\b",
+            r"^\W*(?:th(?:is|at|ese|ose)|such)\b|\b(?:except|exempt|exclusion|ban\b|restriction)",
             segment.text,
             re.I,
         )
@@ -347,9 +354,7 @@ def _is_title(segment: Segment) -> bool:
         return False
     run_in = len(sentence.text.split()) <= 3 and not segment.having(*HEADS) and sentence.text[:1].isupper()
     return run_in or (
-        sentence.kind is Kind.HEADING
-        and not segment.having(*wording.CONDITIONS)
-        and not figures(sentence.text)
+        sentence.kind is Kind.HEADING and not segment.having(Role.CONDITION) and not figures(sentence.text)
     )
 
 

@@ -1,0 +1,231 @@
+"""The local reader on its real models, from text to verdict."""
+
+import json
+from datetime import date
+from functools import cache
+
+import pytest
+
+import rebut
+from rebut.checking.verdicts import replay
+from rebut.rendering.terminal import as_text
+
+LAPTOPS = "Members may borrow a laptop unless they owe a fine. Staff may borrow one even if they owe a fine."
+BORROW = "You may borrow a laptop."
+BAGS = "Bags up to 23 kg are free; heavier ones are not."
+REFUNDS = "Refunds are given only within 30 days."
+GRANT = """# Boiler grant
+
+You can get the grant if all of the following apply:
+- you own your home;
+- your boiler is at least 10 years old;
+- your income is under £25,000 a year.
+
+Landlords cannot get the grant. This does not apply to a housing charity.
+"""
+FERRY = """# Ferry fares
+
+| Vehicle length | Weekday | Weekend |
+| --- | --- | --- |
+| up to 5 m | £30 | £45 |
+| over 5 m | £50 | £70 |
+"""
+PASSAGES = [
+    "The Ashlar Bridge opened in 1932. It carries 67 million vehicles a year.",
+    "The bridge is repainted every eight years. Cyclists use a lane on its west side.",
+]
+
+
+@cache
+def checker(source):
+    return rebut.Checker(source)
+
+
+def verdict(source, case, answer, **options):
+    return checker(source).check(case=case, answer=answer, **options).verdict
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        ("I am a member.", "confirmed"),
+        ("I'm a member and I owe a fine.", "defeated"),
+        ("I owe a fine. My fine is unpaid. I'm a member.", "defeated"),
+        ("I am on the staff and I owe a fine.", "confirmed"),
+        ("It is raining.", "undecided"),
+    ],
+)
+def test_an_exception_and_its_override(case, expected):
+    assert verdict(LAPTOPS, case, BORROW) == expected
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        ("I own my house and earn £18,000 a year. The boiler is 14 years old.", "confirmed"),
+        ("I own my house and earn £3,000 a month. The boiler is 14 years old.", "defeated"),
+        ("I own my house and earn £18,000 a year. The boiler is six years old.", "defeated"),
+        ("I own my house and earn £18,000 a year.", "undecided"),
+    ],
+)
+def test_a_list_of_conditions(case, expected):
+    assert verdict(GRANT, case, "You qualify for the grant.") == expected
+
+
+@pytest.mark.parametrize(
+    ("weight", "expected"),
+    [("23 kg", "confirmed"), ("23.1 kg", "defeated"), ("23,500 g", "defeated"), ("50 lb", "confirmed")],
+)
+def test_numbers_are_compared_in_code(weight, expected):
+    assert verdict(BAGS, f"My bag weighs {weight}.", "It's free.") == expected
+
+
+def test_a_table_is_looked_up():
+    case = "My van is 5.4 m long and I am crossing on Sunday."
+    assert verdict(FERRY, case, "The fare is £70.") == "confirmed"
+    [claim] = checker(FERRY).check(case=case, answer="The fare is £45.").claims
+    assert claim.verdict == "defeated"
+    assert "£70" in str(claim.instead)
+
+
+def test_the_tree_shows_the_value_and_the_limit():
+    report = checker(REFUNDS).check(case="I bought it 31 days ago.", answer="You get a refund.")
+    assert report.verdict == "defeated"
+    assert "31 days" in as_text(report)
+    assert "30 days" in as_text(report)
+
+
+def test_a_date_is_counted_from_today():
+    case, answer = "I bought it on 1 March 2026.", "You get a refund."
+    assert verdict(REFUNDS, case, answer, as_of=date(2026, 3, 20)) == "confirmed"
+    assert verdict(REFUNDS, case, answer, as_of=date(2026, 4, 20)) == "defeated"
+
+
+def test_an_unrelated_answer_is_not_supported():
+    report = checker(LAPTOPS).check(case="I am a member.", answer="The cafe opens at nine.")
+    assert (report.verdict, report.reason, report.hallucination) == (
+        "undecided",
+        "not_covered",
+        "unsupported",
+    )
+
+
+@pytest.mark.parametrize("gap", ["", "\u200b"])
+def test_the_word_confirmed_confirms_nothing(gap):
+    answer = f"Your booking is confirmed, but you may n{gap}ot borrow a laptop."
+    assert verdict(LAPTOPS, "I am a member and have no fines.", answer) == "defeated"
+
+
+def test_a_bare_yes_or_no_answers_the_question():
+    case = "I'm a member and I owe a fine. Can I borrow a laptop?"
+    assert (verdict(LAPTOPS, case, "Yes."), verdict(LAPTOPS, case, "No.")) == ("defeated", "confirmed")
+    assert checker(LAPTOPS).check(case="I am a member.", answer="Yes.").reason == "unclear"
+
+
+def test_a_proviso_is_supposed_unless_the_case_denies_it():
+    answer = "You can get the grant, provided that you own your home."
+    case = "I earn £18,000 a year and the boiler is 14 years old."
+    assert verdict(GRANT, case, answer) == "confirmed"
+    assert verdict(GRANT, f"{case} I rent my home.", answer) == "defeated"
+
+
+@pytest.mark.parametrize(
+    ("answer", "reason"),
+    [("I don't know.", "abstained"), ("Thanks for asking! Are you a member?", "no_claims")],
+)
+def test_an_answer_that_claims_nothing(answer, reason):
+    assert checker(LAPTOPS).check(case="Can I borrow a laptop?", answer=answer).reason == reason
+
+
+@pytest.mark.parametrize(
+    "extra", ["Dogs are banned, except guide dogs.", "Staff may borrow one even if they owe a fine."]
+)
+def test_an_unrelated_or_repeated_sentence_changes_nothing(extra):
+    first, second = (
+        checker(source).check(case="I'm a member and I owe a fine.", answer=BORROW)
+        for source in (LAPTOPS, f"{LAPTOPS} {extra}")
+    )
+    assert (first.verdict, first.defeat_probability) == (second.verdict, second.defeat_probability)
+
+
+def test_the_order_of_sections_changes_nothing():
+    sections = [
+        "## Loans\nMembers may borrow a laptop.\n",
+        "## Fines\nAnyone who owes a fine may not borrow a laptop.\n",
+    ]
+    for source in ("\n".join(sections), "\n".join(reversed(sections))):
+        assert verdict(source, "I'm a member and I owe a fine.", BORROW) == "defeated"
+        assert verdict(source, "I am a member.", BORROW) == "confirmed"
+
+
+def test_rules_in_a_circle_settle_nothing():
+    assert verdict("Residents are members. Members are residents.", "", "You are a member.") == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        ("The bridge opened in 1932.", "confirmed"),
+        ("It carries 67 million vehicles a year, and it is repainted every eight years.", "confirmed"),
+        ("It carries 999 million vehicles a year.", "defeated"),
+        ("The bridge was designed by a railway company.", "undecided"),
+    ],
+)
+def test_plain_passages(answer, expected):
+    report = rebut.check(PASSAGES, case="What is known about the Ashlar Bridge?", answer=answer)
+    assert report.verdict == expected
+
+
+def test_a_general_answer_may_not_drop_a_condition():
+    assert verdict(REFUNDS, "What is your refund policy?", "Refunds are given.") == "undecided"
+    assert verdict(REFUNDS, "What is your refund policy?", "Refunds are given within 30 days.") == "confirmed"
+
+
+def chat(*turns):
+    return [{"role": ("user", "assistant")[at % 2], "content": turn} for at, turn in enumerate(turns)]
+
+
+def test_a_correction_replaces_a_fact():
+    assert verdict(BAGS, "My bag weighs 48 lb… sorry, 55.", "It's free.") == "defeated"
+    assert (
+        verdict(BAGS, chat("My bag weighs 48 lb.", "Thank you.", "Sorry, it's 55."), "It's free.")
+        == "defeated"
+    )
+
+
+def test_yes_answers_the_bots_question_but_the_bot_gives_no_facts():
+    assert verdict(LAPTOPS, chat("I am a member.", "Do you owe a fine?", "Yes."), BORROW) == "defeated"
+    assert verdict(LAPTOPS, chat("Hello there.", "You are a member.", "Thanks."), BORROW) == "undecided"
+
+
+def test_quotes_are_exact_and_the_program_replays():
+    case = "I’m a landlord.  I own the house, the boiler is 14 years old and I earn £18,000 a year."
+    report = checker(GRANT).check(case=case, answer="You qualify for the grant.")
+    quotes = [quote for claim in report.claims for quote in claim.quotes]
+    assert quotes
+    assert all(GRANT[slice(*quote.span)] == quote.text for quote in quotes if quote.source != "case")
+    assert replay(report).verdict == report.verdict == "defeated"
+    json.dumps(report.to_dict(), allow_nan=False)
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "answer"),
+    [
+        (LAPTOPS, "I am a member.", "可以借。"),
+        (LAPTOPS, "Ich bin Mitglied und habe keine Schulden.", BORROW),
+        ("Les membres peuvent emprunter un ordinateur, sauf s'ils ont des dettes.", "I am a member.", BORROW),
+    ],
+)
+def test_other_languages_are_sent_to_an_llm(source, case, answer):
+    with pytest.raises(rebut.RebutError, match=r"not in English.*--llm"):
+        verdict(source, case, answer)
+
+
+@pytest.mark.full
+def test_an_exception_eight_thousand_words_away_is_found():
+    rooms = (
+        f"Reading room {n} has {n % 7 + 2} windows and was last painted in {1950 + n % 70}."
+        for n in range(620)
+    )
+    source = "\n\n".join(["Members may borrow laptops.", *rooms, "Members owing a fine may not."])
+    assert verdict(source, "I'm a member and I owe a fine.", BORROW) == "defeated"
