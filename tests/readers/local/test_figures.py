@@ -24,6 +24,8 @@ from rebut.readers.local.quantities import in_unit_of, is_among, one_of, rate_of
         ("a fine of 25p", Fraction(1, 4), "GBP", ""),
         ("38.5 °C or higher", Fraction("38.5"), "degC", ">="),
         ("before 4.30 pm", Fraction("16.5"), "", "<"),
+        ("after 25/12/2026", date(2026, 12, 25), "", ">"),
+        ("3 hours 15 minutes", 195, "minute", ""),
         ("on or after 6 April 2016", date(2016, 4, 6), "", ">="),
     ],
 )
@@ -33,7 +35,7 @@ def test_a_figure_has_its_value_unit_and_bound(text, value, unit, bound):
 
 
 @pytest.mark.parametrize(
-    "text", ["see clause 4.2", "COVID-19", "no one may", "a second chance", "the 3rd floor"]
+    "text", ["see clause 4.2", "COVID-19", "on 03/04/2026", "no one may", "a second chance", "the 3rd floor"]
 )
 def test_names_and_pronouns_are_no_figures(text):
     assert figures(text) == ()

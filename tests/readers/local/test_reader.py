@@ -101,6 +101,12 @@ def test_a_date_is_counted_from_today():
     assert verdict(REFUNDS, case, answer, as_of=date(2026, 4, 20)) == "defeated"
 
 
+def test_an_ambiguous_date_is_not_guessed():
+    answer, today = "You get a refund.", date(2026, 4, 20)
+    assert verdict(REFUNDS, "I bought it on 03/04/2026.", answer, as_of=today) == "undecided"
+    assert verdict(REFUNDS, "I bought it on 13/04/2026.", answer, as_of=today) == "confirmed"
+
+
 def test_an_unrelated_answer_is_not_supported():
     report = checker(LAPTOPS).check(case="I am a member.", answer="The cafe opens at nine.")
     assert (report.verdict, report.reason, report.hallucination) == (

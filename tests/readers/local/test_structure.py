@@ -35,6 +35,16 @@ def test_a_stem_says_how_its_list_is_joined(stem, expected):
     assert conditions(text) == [expected]
 
 
+def test_a_stem_may_ask_for_two_of_its_list():
+    items = "".join(f"\n- [C {name}|you are {name}]" for name in ("insured", "trained", "local"))
+    [norm] = structure(corpus.unmark(f"[O a+|You may dive] if at least two of these apply:{items}")).norms
+    assert [(each.count, len(each.parts)) for each in norm.conditions] == [(2, 3)]
+
+
+def test_a_condition_that_the_tagger_missed_is_found_by_its_cue():
+    assert conditions("[O a+|Loans are made only if you are insured].") == [["you are insured"]]
+
+
 def test_a_comparative_fails_the_limit_and_keeps_the_scope():
     text = "[S a|Dogs] [C b|under 8 kg] [O c+|ride in the cabin]. [ELSE|Heavier ones] [O c-|go in the hold]."
     assert conditions(text)[1] == ["this is a case of dogs", "not it is under 8 kg"]

@@ -62,12 +62,14 @@ def _chains(decided: dict[Norm, Literal], vocabulary: Vocabulary, judge: Judges)
     for test, name in list(vocabulary.conditions.items()) if worded else ():
         likeness = vectors @ judge.embed([test.text])[0]
         norm, text = worded[int(np.argmax(likeness))]
+        if likeness.max() < _CHAIN_LIKENESS or limits(test.text):
+            continue
         users = {
             decided[each].predicate
             for each in decided
             if each.sentence.paragraph == test.sentence.paragraph and test in tests(each.conditions)
         }
-        if likeness.max() < _CHAIN_LIKENESS or limits(test.text) or decided[norm].predicate in users:
+        if decided[norm].predicate in users:
             continue
         same = judge.outcomes([judges.outcome_question(text, test.text)])[0, judges.SAME]
         if min(same, judge.nli.judge([(text, test.text)])[0, judges.YES]) > _CHAIN_CHANCE:

@@ -15,7 +15,7 @@ from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Closing, Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.figures import Figure, figures, has_ambiguous_date
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import candidates, limits
@@ -82,6 +82,8 @@ class Facts:
 
     def _yes_or_no(self, predicate: Predicate) -> Fact | None:
         bounds = limits(predicate.meaning) if predicate.kind is Kind.CONDITION else []
+        if has_ambiguous_date(predicate.meaning):
+            return Fact(predicate.name, None)
         if not bounds:
             defined = self._policy.rules_for(predicate.name) and predicate.closing is not Closing.OPEN
             return self._judged(
@@ -103,6 +105,12 @@ class Facts:
             found = self._measured(numbers[0].meaning, bounds[0])
         else:
             found = None if numbers else self._measured(wording.blanked(predicate.meaning, bounds), bounds[0])
+        if (
+            (found is None or not found.is_sure)
+            and bounds[0].kind in ("date", "time")
+            and has_ambiguous_date(self._evidence.text)
+        ):
+            return Fact(predicate.name, None)  # the model would guess
         if found is None or not found.is_sure:
             return self._judged(predicate, _SURE_WITHOUT_A_NUMBER, found.meets(bounds) if found else None)
         met = self._met[predicate.name] = found.meets(bounds)

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 from functools import cache, lru_cache
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from rebut.readers.local.lexicon import cue, lexicon
 
@@ -21,6 +22,7 @@ _DATE = re.compile(
     rf"\b(?:{_DAY.format('day')} (?:of )?(?P<month>{_MONTH})|(?P<month2>{_MONTH}) {_DAY.format('day2')})"
     r"(?:,? (?P<year>[12]\d{3})\b)?|\b(?P<iso>\d{4}-\d\d-\d\d)\b"
 )
+_SLASHED = re.compile(r"(?<![\d/.])(\d\d?)([/.])(\d\d?)\2([12]\d{3})(?![\d/])")
 _CLOCK = re.compile(
     r"(?<![\d.:])(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
     r"|(?<![\d.:])(?P<hour24>[012]?\d):(?P<minute24>[0-5]\d)\b|\b(?:noon|midday)\b",
@@ -140,6 +142,19 @@ def _is_pronoun(text: str, found: re.Match[str]) -> bool:
     return bool(closed or determined or not following[:1].isalpha() or following.startswith("of "))
 
 
+def _readings(slashed: re.Match[str]) -> set[date]:
+    """The days that a date in digits could be: 03/04/2026 is in March or in April."""
+    days = set()
+    for day, month in permutations((int(slashed[1]), int(slashed[3]))):
+        with suppress(ValueError):
+            days.add(date(int(slashed[4]), month, day))
+    return days
+
+
+def has_ambiguous_date(text: str) -> bool:
+    return any(len(_readings(found)) > 1 for found in _SLASHED.finditer(text))
+
+
 def _moments(text: str) -> Iterator[Figure]:
     for found in _DATE.finditer(text):
         try:
@@ -151,6 +166,9 @@ def _moments(text: str) -> Iterator[Figure]:
         except ValueError:
             continue
         yield Figure(*found.span(), day, kind="date")
+    for found in _SLASHED.finditer(text):
+        if len(days := _readings(found)) == 1:
+            yield Figure(*found.span(), days.pop(), kind="date")
     for found in _CLOCK.finditer(text):
         hour = int(found["hour24"] or found["hour"] or 12)
         hour = hour % 12 + 12 * (found["half"].lower() == "p") if found["half"] else hour
@@ -240,6 +258,7 @@ def _compounded(text: str, found: list[Figure]) -> list[Figure]:
 def figures(text: str) -> tuple[Figure, ...]:
     moments = list(_moments(text))
     taken = {place for moment in moments for place in range(moment.start, moment.end)}
+    taken |= {place for slashed in _SLASHED.finditer(text) for place in range(*slashed.span())}
     found = moments + [each for each in _amounts(text) if taken.isdisjoint(range(each.start, each.end))]
     found.sort(key=lambda figure: figure.start)
     periods = {
