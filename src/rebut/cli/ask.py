@@ -44,6 +44,7 @@ def ask(
         raise InputError("there is no LLM to ask: give --llm MODEL, or set REBUT_LLM")
     options.require_source(context, sources)
     options.require_output(html, [*(sources or ()), case_file, facts])
+    options.require_outside(html, sources)
     report = asking.ask(
         sources or None,
         case=options.read_case(case, case_file),

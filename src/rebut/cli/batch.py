@@ -21,6 +21,7 @@ from rebut.cli.options import (
     Samples,
     print_json,
     require_output,
+    require_outside,
 )
 from rebut.errors import InputError
 
@@ -113,8 +114,7 @@ def _check_page(page: Path, output: Path, inputs: list[Path]) -> None:
 
     protect(inputs, [page])
     require_output(page, [output])
-    if any(folder.resolve() in page.resolve().parents for folder in inputs):
-        raise InputError(f"cannot write {page}: in a source's folder it would be read as part of the policy")
+    require_outside(page, inputs)
 
 
 def _progress() -> Callable[[int, int], None]:

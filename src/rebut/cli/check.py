@@ -53,6 +53,7 @@ def check(
         raise InputError("there is no answer to check: give --answer or --answer-file")
     options.require_source(context, sources)
     options.require_output(html, [*(sources or ()), case_file, answer_file, facts])
+    options.require_outside(html, sources)
     checker = Checker(
         sources or None,
         llm=llm,

@@ -8,6 +8,7 @@ from typing import Annotated
 import typer
 
 from rebut.cli import options
+from rebut.errors import InputError
 
 
 def compile(
@@ -17,7 +18,6 @@ def compile(
     ] = None,
     llm: options.Llm = None,
     llm_url: options.LlmUrl = None,
-    samples: options.Samples = 1,
     weights: Annotated[
         Path | None, typer.Option(help="Relation coefficients, as `rebut eval --fit` writes them.")
     ] = None,
@@ -27,8 +27,10 @@ def compile(
     from rebut.policy.weighing import load_weights, reweigh
 
     options.require_output(output, [*sources, weights])
+    if output and output.suffix.lower() != ".delp":
+        raise InputError(f"cannot write {output}: only a file that ends in .delp is read back as a policy")
     table = load_weights(weights) if weights else None
-    policy = checker.compile(sources, llm=llm, llm_url=llm_url, samples=samples)
+    policy = checker.compile(sources, llm=llm, llm_url=llm_url)
     policy = reweigh(policy, table) if table else policy
     if output is None:
         typer.echo(policy.to_text(), nl=False)

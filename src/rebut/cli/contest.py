@@ -43,8 +43,10 @@ def contest(
     from rebut.checking.report import reasons
 
     reasons(allow)
-    for path in (output, html):
-        options.require_output(path, [report, facts])
+    options.require_output(output, [report, facts])
+    options.require_output(html, [report, facts])
+    if output and html and output.resolve() == html.resolve():
+        raise InputError(f"cannot write {html} twice: give -o and --html different files")
     values = {name: _items(value) for name, value in (_sides("--set", "=", each) for each in stated or ())}
     contested = contesting.contest(
         report,

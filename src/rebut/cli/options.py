@@ -70,6 +70,12 @@ def require_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
         raise InputError(f"cannot write {output}: it is also an input")
 
 
+def require_outside(page: Path | None, sources: Iterable[Path] | None) -> None:
+    """In a source's folder, a page could replace a document, and would be one in the next run."""
+    if page and any(folder.resolve() in page.resolve().parents for folder in sources or ()):
+        raise InputError(f"cannot write {page}: in a source's folder it would be read as part of the policy")
+
+
 def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:
     """The value of `--name` or of `--name-file`."""
     from rebut.documents.files import read_text
