@@ -201,3 +201,9 @@ def test_the_published_files_are_read(shared, name, path, rows):
     loaded = load(name, shared / path)
     assert len(loaded) == len({row.id for row in loaded}) == rows
     assert all(row.source.strip() and row.answer.strip() for row in loaded)
+
+
+def test_a_table_with_no_answer_column_names_the_expected_fields(tmp_path):
+    (tmp_path / "rows.csv").write_text("Text,Reply\nHi,No", "utf-8")
+    with pytest.raises(InputError, match=r"no `answer` column\. Expected the fields: source, case, answer"):
+        load("policies", tmp_path / "rows.csv")

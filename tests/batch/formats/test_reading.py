@@ -171,6 +171,7 @@ def test_a_quotation_mark_in_tsv_is_only_text(read):
         ("log.json", '[\n{"answer": }]', "line 2, column 12: not JSON"),
         ("log.xls", b"\xd0\xcf\x11\xe0", "an old or password-protected workbook"),
         ("log.xlsx", b"PK\x03\x04", "damaged"),
+        ("log.xlsx", b"M\xff\x18,\x11\xad\n\x05", "log.xlsx: a binary or damaged file"),
         ("log.parquet", b"PAR1 cut", "damaged, or not a Parquet file"),
         ("log.csv", b"%PDF-1.7", "this is a PDF"),
         ("absent.csv", None, "no such file"),

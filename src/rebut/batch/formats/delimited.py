@@ -14,7 +14,9 @@ from typing import Any
 from rebut.batch.columns import Columns
 from rebut.batch.formats.lines import numbered_lines
 from rebut.batch.formats.records import HEADER_WITHIN, MAX_ROW_CHARACTERS, TOO_LONG, Record, under_header
+from rebut.errors import InputError
 
+_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)*")
 
@@ -30,7 +32,12 @@ def read_delimited(path: Path, columns: Columns) -> Iterator[Record]:
         for _, cells in _rows([(number, line)], delimiter)
         if not isinstance(cells, str)
     ]
-    header, (last, delimiter) = columns.header(str(path), candidates)
+    try:
+        header, (last, delimiter) = columns.header(str(path), candidates)
+    except InputError:
+        if any(_CONTROL.search(line) for _, line in top):
+            raise InputError(f"{path}: a binary or damaged file, not a table of rows") from None
+        raise
     yield from under_header(header, _rows(lines, delimiter, top[last:]))
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
@@ -61,11 +61,18 @@ def read(path: Path) -> Iterator[Row]:
         )
 
 
+class _FixedColumns(Columns):
+    """An evaluation has no `--column` to suggest, so it names the fields instead."""
+
+    def missing(self, file: str, field: str, names: Iterable[Any]) -> InputError:
+        return refusal(Case, file, f"no `{field}` column")
+
+
 def _cases(file: Path) -> Iterator[tuple[str, Case]]:
     if file.suffix.lower() not in (".csv", ".tsv", ".xlsx", ".parquet"):
         yield from json_rows(file, Case)
         return
-    for found in read_records(file, Columns()):
+    for found in read_records(file, _FixedColumns()):
         place = f"{file}, {found.place}"
         if found.fault:
             raise refusal(Case, place, found.fault)
