@@ -35,7 +35,7 @@ def test_a_weight_moves_the_probability(defeated):
 
 def test_a_contested_report_can_be_saved_and_contested_again(defeated, tmp_path):
     rebut.contest(defeated.to_dict(), facts={"staff": True}).save(tmp_path / "report.json")
-    again = rebut.contest(tmp_path / "report.json", unprefer=[("r3", "r2")])
+    again = rebut.contest(str(tmp_path / "report.json"), unprefer=[("r3", "r2")])
     assert [each.verdict for each in (*again.contests, again)] == ["defeated", "confirmed", "defeated"]
 
 

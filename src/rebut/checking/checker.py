@@ -175,10 +175,9 @@ def compile(
     reader: Reader | None = None,
     llm: str | None = None,
     llm_url: str | None = None,
-    samples: int = 1,
 ) -> Policy:
     """The rules of a source, to save, review and check against. Without `llm`, the local reader reads it."""
-    return Checker(source, reader=reader, llm=llm, llm_url=llm_url, samples=samples).policy
+    return Checker(source, reader=reader, llm=llm, llm_url=llm_url).policy
 
 
 def _reader(llm: str | None, url: str | None, samples: int) -> Reader:

@@ -24,7 +24,7 @@ _Item = TypeVar("_Item")
 
 
 def contest(
-    report: Report | Mapping[str, Any] | os.PathLike[str],
+    report: Report | Mapping[str, Any] | str | os.PathLike[str],
     *,
     facts: Mapping[str, object] | None = None,
     retract: str | Iterable[str] = (),
@@ -39,7 +39,7 @@ def contest(
 ) -> Report:
     """A new report, with the changes and the earlier verdict at the end of its `contests`.
 
-    `report` is a Report, its dictionary, or the `Path` of its JSON. `facts` are set as in `check`, and
+    `report` is a Report, its dictionary, or the path of its JSON. `facts` are set as in `check`, and
     `retract` makes them unknown. `add` is text in a policy file's syntax. `weights`, `remove`, and the
     (stronger, weaker) pairs of `prefer` and `unprefer` name rules by their labels.
     """
@@ -168,11 +168,11 @@ class _Draft:
 def _as_report(report: object) -> Report:
     if isinstance(report, Report):
         return report
-    if isinstance(report, os.PathLike):
+    if isinstance(report, str | os.PathLike):
         return Report.load(report)
     if isinstance(report, Mapping):
         return Report.from_dict(dict(report))
-    raise InputError(f"give a Report, its dictionary, or the Path of its file, not {type(report).__name__}")
+    raise InputError(f"give a Report, its dictionary, or the path of its file, not {type(report).__name__}")
 
 
 def _bridged(policy: Policy, label: str) -> Iterator[Priority]:

@@ -235,3 +235,10 @@ def test_an_exception_eight_thousand_words_away_is_found():
     )
     source = "\n\n".join(["Members may borrow laptops.", *rooms, "Members owing a fine may not."])
     assert verdict(source, "I'm a member and I owe a fine.", BORROW) == "defeated"
+
+
+def test_a_period_after_an_event_is_a_limit():
+    source = "A faulty kettle is replaced for 12 months after delivery."
+    case, answer = "My kettle is faulty. It was delivered {} ago.", "Your kettle will be replaced."
+    assert verdict(source, case.format("3 months"), answer) == "confirmed"
+    assert verdict(source, case.format("2 years"), answer) == "defeated"

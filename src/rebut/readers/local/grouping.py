@@ -48,6 +48,8 @@ def _link(first: Norm, second: Norm, chances: Array, likeness: float) -> _Link:
     if second.contrasts is first and (priced or not _kinds(second)):
         # What holds "otherwise" is seldom another matter: it is the opposite, or another amount.
         return _Link(first, second, 1 - unrelated**3 * (not priced), 3.0 if priced else -3.0)
+    if second.segment.having(Role.CONCESSION) and first.sentence.section == second.sentence.section:
+        return _Link(first, second, 1 - unrelated**2, same - opposite)  # "even if" answers an earlier rule
     apart = first.sentence.paragraph != second.sentence.paragraph and not (
         first.sentence.stem and second.sentence.stem
     )

@@ -8,6 +8,7 @@ from dataclasses import replace
 from rebut.readers.local.figures import Figure, figures
 
 _STRETCH = re.compile(r"\b(?:for|after|completed?|served|given?|with|of) $", re.I)
+_WINDOW = re.compile(r"It is for \S+ \S+ (?:after|from) ")
 _ELAPSED = re.compile(r"'| (?:has|have) (?:passed|elapsed|gone by)")
 
 
@@ -18,7 +19,7 @@ def limits(condition: str) -> list[Figure]:
     if not bounded:
         # "Employed for six months" and "two weeks' notice" are met by anything longer.
         return [
-            replace(figure, bound=">=")
+            replace(figure, bound="<=" if _WINDOW.match(condition, max(0, figure.start - 10)) else ">=")
             for figure in found
             if figure.kind == "time"
             and (_STRETCH.search(condition[: figure.start]) or _ELAPSED.match(condition, figure.end))

@@ -25,6 +25,7 @@ _CUED = re.compile(
     r"|only (?=(?:within|after|before|with|to|for|on|in|by|during|between) )"
     r"|provided that |(?:as|so) long as |(?<!even )(?<!as )(?<!see )(?<!check )(?<!ask )(?<!know )if "
     r"|(?P<window>(?=within \S+ (?:hour|day|week|month|year)))"
+    r"|(?<=ed )(?P<period>(?=for \S+ (?:day|week|month|year)s? (?:after|from) ))"
     r"|(?P<otherwise>(?=without (?:one|it|that|this|them)\W*$)))"
 )
 _HEADS = (Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME)
@@ -71,6 +72,8 @@ def _with_cued(segment: Segment) -> Iterator[Unit]:
             and found["window"] is not None
             and not cue("permitted").search(text, unit.start, found.start())
         )
+        if found and found["period"] is not None:  # "must be paused for a day after" is a duty, not a window
+            windowed = any(cue(name).search(unit.text) for name in ("required", "recommended"))
         if (
             not found
             or windowed

@@ -22,15 +22,12 @@ from rebut.readers.local.norms import AnyOf, Exemption, Fails, Formula, Shown, T
 from rebut.readers.local.quantities import in_unit_of, number, quantity, symbol
 
 _NAME_WORDS = 4
+_CASE_OF = "This is a case of "
 
 
 def slug(text: str) -> str:
     """A name of at least two words, so that it is never one of a policy file's keywords."""
-    plain = (
-        unicodedata.normalize("NFKD", text.removeprefix("This is a case of"))
-        .encode("ascii", "ignore")
-        .decode()
-    )
+    plain = unicodedata.normalize("NFKD", text.removeprefix(_CASE_OF)).encode("ascii", "ignore").decode()
     words = re.findall(r"[a-z0-9]+", plain.lower().replace("n't", " not").replace("'", ""))
     words = [word for word in words if word in ("no", "not") or not cue("common").fullmatch(word)][
         :_NAME_WORDS
@@ -122,7 +119,13 @@ class Vocabulary:
         bounds = limits(test.text)
         compared = _is_comparable(bounds)
         closing = Closing.CLOSED if compared else Closing.OPEN
-        name = self.conditions[test] = self.declare(Predicate(slug(test.text), test.text, closing=closing))
+        predicate = Predicate(slug(test.text), test.text, closing=closing)
+        if test.text.startswith(_CASE_OF):
+            kind = test.text.removeprefix(_CASE_OF).rstrip(".")
+            predicate = replace(
+                predicate, opposite=f"This is not a case of {kind}.", question=f"Is this a case of {kind}?"
+            )
+        name = self.conditions[test] = self.declare(predicate)
         if compared:
             measured = self._number(test.text, bounds)
             body = tuple(
@@ -143,6 +146,8 @@ class Vocabulary:
             meaning = f"The {lexicon()['nouns'].get(limit.kind, limit.kind)} is {wording.BLANK}."
         elif limit.kind == "time" and words.startswith("within"):  # else "9 days of delivery"
             meaning = meaning.replace(f"{wording.BLANK} of ", f"{wording.BLANK} from ")
+        elif limit.bound == "<=" and meaning.startswith(f"It is for {wording.BLANK} "):
+            meaning = meaning.replace("for ", "", 1)
         elif re.search("younger|older", words) and not cue("age").search(meaning):
             meaning = meaning.replace(wording.BLANK, f"aged {wording.BLANK}")
         key = (meaning, limit.unit if limit.kind == "money" else limit.kind)

@@ -164,7 +164,7 @@ def resolved(text: str, before: str, topic: str) -> str:
 
 def _stands_alone(text: str) -> bool:
     """Whether a short text has a subject and a verb of its own, and no pronoun that needs the topic."""
-    verb = cue("auxiliary").search(text)
+    verb = cue("auxiliary").search(text) or re.search(r"(?<=^You )\w+|(?<=^We )\w+", text)
     return bool(
         verb
         and verb.start()
