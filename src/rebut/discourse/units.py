@@ -48,7 +48,7 @@ SATELLITES = {
 
 @dataclass(frozen=True)
 class Unit:
-    """`start` and `end` count characters of the sentence. `alternative` is the chance that "or" joins it on."""
+    """`start` and `end` are places in the sentence. `alternative` is the chance that "or" joins it on."""
 
     sentence: Sentence
     role: Role
