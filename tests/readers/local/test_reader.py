@@ -229,10 +229,8 @@ def test_other_languages_are_sent_to_an_llm(source, case, answer):
 
 @pytest.mark.full
 def test_an_exception_eight_thousand_words_away_is_found():
-    rooms = (
-        f"Reading room {n} has {n % 7 + 2} windows and was last painted in {1950 + n % 70}."
-        for n in range(620)
-    )
+    history = "The {} wing was built by the town in brick and slate, and its windows look out over the river."
+    rooms = [history.format(side) for side in ("north", "south", "east", "west")] * 100
     source = "\n\n".join(["Members may borrow laptops.", *rooms, "Members owing a fine may not."])
     assert verdict(source, "I'm a member and I owe a fine.", BORROW) == "defeated"
 

@@ -45,6 +45,12 @@ def test_a_condition_that_the_tagger_missed_is_found_by_its_cue():
     assert conditions("[O a+|Loans are made only if you are insured].") == [["you are insured"]]
 
 
+def test_an_ellipsis_reaches_back_to_its_modal():
+    text = "[O a+|You may dive]. [O b+|The pool is heated]. [S c|Beginners] [OPP|may not]."
+    diving, _, beginners = structure(corpus.unmark(text)).norms
+    assert beginners.echoes == (diving, False)
+
+
 def test_a_comparative_fails_the_limit_and_keeps_the_scope():
     text = "[S a|Dogs] [C b|under 8 kg] [O c+|ride in the cabin]. [ELSE|Heavier ones] [O c-|go in the hold]."
     assert conditions(text)[1] == ["this is a case of dogs", "not it is under 8 kg"]

@@ -111,10 +111,7 @@ class Structure:
         elif mentioned:
             self._add(clause, conditions, [Norm(segment, clause.sentences, mention) for mention in mentioned])
         elif segment.having(Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME) and self.norms:
-            echoes = (
-                self._foregoing(segment.sentence) or self.norms[-1],
-                bool(segment.having(Role.SAME_OUTCOME)),
-            )
+            echoes = (self._echoed(segment), bool(segment.having(Role.SAME_OUTCOME)))
             self._add(clause, conditions, [Norm(segment, clause.sentences, echoes=echoes)])
         elif not segment.having(Role.WAIVER, Role.NEW_LIMIT):
             self._headless(clause, conditions)
@@ -204,6 +201,15 @@ class Structure:
         """An unplaced sentence bears on the norm before it, if it denies or restricts anything."""
         restricts = any(cue(name).search(sentence.text) for name in ("negation", "conditional", "override"))
         self.unplaced.append((sentence, self._foregoing(sentence) if restricts else None))
+
+    def _echoed(self, segment: Segment) -> Norm:
+        """The norm that an ellipsis repeats. "May not" reaches back past bare statements to a "may"."""
+        foregoing = self._foregoing(segment.sentence) or self.norms[-1]
+        modal = re.search(r"\b(?:may|can|must|should)", segment.text)
+        if not modal or foregoing.conditions:
+            return foregoing
+        alike = (norm for norm in reversed(self.norms) if re.search(rf"\b{modal.group()}", norm.segment.text))
+        return next(alike, foregoing)
 
     def _foregoing(self, sentence: Sentence) -> Norm | None:
         """The norm that a sentence continues: the last that lays down a rule, preferably in its section."""
