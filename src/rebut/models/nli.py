@@ -43,7 +43,7 @@ DEBERTA = Recipe(
         "model.safetensors": "c03cd208bf920b4fbbb182a0535859a566e8acc3477d2b536bf87b769978524b",
     },
     build=_build,
-    edition=1,
+    edition=2,
 )
 
 

@@ -12,6 +12,7 @@ from rebut.models.deberta.checkpoint import Checkpoint
 from rebut.models.deberta.encoder import DEPTH, LOWER_TAPS, UPPER_TAPS
 from rebut.models.deberta.graph import Graph, declare, save
 from rebut.models.deberta.layers import Layers, Shape
+from rebut.models.deberta.signed import write_probe, write_twin
 
 _CONTROL_PIECE = re.compile(r"\[(PAD|CLS|SEP|UNK|MASK)\]|<0x[0-9A-F]{2}>")
 
@@ -31,6 +32,9 @@ def build(downloads: Path, folder: Path) -> None:
         np.save(folder / f"{name}.npy", np.column_stack(checkpoint.affine(layer)))
     _write_half(folder / "lower.onnx", checkpoint, shape, 0, LOWER_TAPS)
     _write_half(folder / "upper.onnx", checkpoint, shape, LOWER_TAPS[-1], UPPER_TAPS)
+    for half in ("lower", "upper"):
+        write_twin(folder / f"{half}.onnx", folder / f"{half}-signed.onnx")
+    write_probe(folder / "probe.onnx")
     _write_tokenizer(downloads / "tokenizer.json", folder / "tokenizer.json")
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import platform
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,8 +41,9 @@ class Encoder:
         self._lanes = min(threads, LANES)
         # The lanes share a session's helper threads. The graphs are written in their final form, so
         # optimising them would only slow the start.
+        kind = "-signed" if prefers_signed(folder) else ""
         self._lower, self._upper = (
-            Session(folder / f"{half}.onnx", threads=threads - self._lanes + 1, optimize=False)
+            Session(folder / f"{half}{kind}.onnx", threads=threads - self._lanes + 1, optimize=False)
             for half in ("lower", "upper")
         )
 
@@ -73,6 +75,13 @@ class Encoder:
     def _classify(self, first: Floats) -> Floats:
         pooled = [x * (1 + math.erf(x / math.sqrt(2))) / 2 for x in _affine(self._pooler, first).tolist()]
         return _affine(self._classifier, np.array(pooled, np.float32))
+
+
+def prefers_signed(folder: Path) -> bool:
+    """Whether this is an x86 processor that sums products of signed weights without saturating."""
+    if platform.machine().lower() not in ("x86_64", "amd64"):
+        return False
+    return not Session(folder / "probe.onnx", threads=1, optimize=False).run({})[0].any()
 
 
 def _map(path: Path) -> Floats:
