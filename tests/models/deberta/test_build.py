@@ -122,6 +122,8 @@ def test_no_pairs(nli):
 @pytest.mark.parametrize("name", ["tokenizer.json", "words.npy", "upper.onnx", "lower.weights"])
 def test_a_damaged_file_is_an_error(folder, tmp_path, name):
     for path in folder.iterdir():
-        (tmp_path / path.name).write_bytes(path.read_bytes()[: 200 if path.name == name else None])
+        (tmp_path / path.name).write_bytes(
+            path.read_bytes()[: 200 if path.name.replace("-signed", "") == name else None]
+        )
     with pytest.raises(ModelError, match=r"cannot load .*Delete .* to fetch the model again"):
         NLI(tmp_path, "tiny@0")
