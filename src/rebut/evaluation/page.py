@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from rebut.checking.report import Verdict
-from rebut.evaluation.metrics import is_right
+from rebut.evaluation.details import is_wholly_right
 from rebut.evaluation.running import Result
 from rebut.evaluation.summary import MAJORITY, Summary
 from rebut.evaluation.systems import REBUT
@@ -19,7 +19,7 @@ def summary_page(summary: Summary, results: Sequence[Result]) -> str:
     misses = [
         (row, report)
         for row, report in checked
-        if report and not is_right(row.expected, report.verdict, summary.two_way)
+        if report and not is_wholly_right(row, report, summary.two_way)
     ]
     body = render(
         __package__,

@@ -40,6 +40,13 @@ class Row:
     why: str = ""
     facts: dict[str, Any] | None = None
     as_of: str | None = None
+    policy: str | None = None  #: the text of a policy file, which Rebut reads in place of `source`
+    assume: str | None = None  #: this and the next outrank the options of the run
+    require_complete: bool | None = None
+    reason: str | None = None  #: from here on, what else the report should say
+    omitted: tuple[str, ...] | None = None  #: names of duties; none for a complete answer
+    instead: str | None = None
+    disagreements: tuple[str, ...] | None = None
 
     @property
     def situation(self) -> str:

@@ -4,12 +4,13 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from rebut.checking.report import Verdict
 from rebut.errors import RebutError
 from rebut.evaluation.ablation import Arm, ablate
+from rebut.evaluation.details import Share, details
 from rebut.evaluation.fitting import Fit
 from rebut.evaluation.metrics import Scores, is_right, score
 from rebut.evaluation.rows import Label, Row, Selection
@@ -31,6 +32,7 @@ class Slice:
 
     rows: int
     metrics: dict[str, float | None]
+    details: dict[str, Share] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,6 +58,7 @@ class Summary(Scores):
     baselines: dict[str, Scores]
     ablation: tuple[Arm, ...]
     fit: Fit | None = None
+    details: dict[str, Share] = field(default_factory=dict)
 
     @property
     def systems(self) -> dict[str, Scores]:
@@ -85,7 +88,7 @@ def summarize(results: Sequence[Result], selection: Selection, *, two_way: bool)
         scored = [(each.row, each.predictions[name]) for each in done if name in each.predictions]
         baselines[name] = scores(scored, len(done) - len(scored))
     tags = sorted({tag for row, _ in ours for tag in row.tags})
-    tagged = {tag: scores([pair for pair in ours if tag in pair[0].tags]) for tag in tags}
+    tagged = {tag: [pair for pair in ours if tag in pair[0].tags] for tag in tags}
     models = {m.name: m.revision for _, found in ours if found.report for m in found.report.models}
     return Summary(
         **vars(scores(ours, len(errors))),
@@ -94,7 +97,12 @@ def summarize(results: Sequence[Result], selection: Selection, *, two_way: bool)
         two_way=two_way,
         misses=_misses(ours, two_way),
         errors=errors,
-        tags={tag: Slice(each.rows, each.metrics) for tag, each in tagged.items() if each.rows < len(ours)},
+        tags={
+            tag: Slice(len(each), scores(each).metrics, details(each, two_way))
+            for tag, each in tagged.items()
+            if len(each) < len(ours)
+        },
+        details=details(ours, two_way),
         baselines=baselines,
         ablation=ablate(done, next((n for n in reversed(others) if baselines[n].rows), None), selection.seed),
     )

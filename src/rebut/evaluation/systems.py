@@ -67,12 +67,15 @@ class Rebut:
 
     def predict(self, row: Row) -> Prediction:
         with self._lock:
-            checker = self._checker(row.source_id, row.source)
+            checker = self._checker(row.source_id, row.source, row.policy, row.assume, row.require_complete)
         report = checker.check(case=row.case, answer=row.answer, facts=row.facts, as_of=row.as_of)
         return Prediction(report.verdict, report.defeat_probability, report=report)
 
-    def _new_checker(self, source_id: str, source: str) -> Checker:
-        return Checker(self._policies.get(source_id, source), reader=self._reader, **self._options)
+    def _new_checker(self, source_id: str, source: str, policy: str | None, *settings: object) -> Checker:
+        own = zip(("assume", "require_complete"), settings, strict=True)
+        options = self._options | {name: value for name, value in own if value is not None}
+        given = Policy.parse(policy) if policy else source
+        return Checker(self._policies.get(source_id, given), reader=self._reader, **options)
 
 
 def ready_made(folder: Path, source_ids: set[str]) -> dict[str, Policy]:

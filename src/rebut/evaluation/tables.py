@@ -31,6 +31,14 @@ METRICS = {
     "calibration_error": ("Calibration error", ".2f"),
     "seconds_per_row": ("Seconds a row", ".2f"),
 }
+_DETAILS = {
+    "wholly_right": "Verdict and every other label right",
+    "reason_right": "Reason right",
+    "omissions_right": "Omissions listed exactly",
+    "complete_flagged": "Complete answers flagged for an omission",
+    "instead_right": "Right amount or outcome given instead",
+    "disagreements_right": "Disagreements listed exactly",
+}
 _BY_TAG = ("accuracy", "balanced_accuracy", "false_confirm_rate", "true_confirm_rate")
 
 
@@ -87,6 +95,15 @@ def tables(summary: Summary) -> Iterator[Table]:
     yield Table("Scores", ["", *(NAMES.get(name, name) for name in summary.systems)], scores + failed)
     confusion = [[label, *map(str, counts.values())] for label, counts in summary.confusion.items()]
     yield Table("Rebut's verdicts", ["Expected", *Verdict], confusion)
+    if summary.details:
+        shares = [(_DETAILS[name], each) for name, each in summary.details.items()]
+        shares += [
+            (f"Wholly right: {tag}", each.details["wholly_right"])
+            for tag, each in summary.tags.items()
+            if each.details
+        ]
+        rows = [[name, f"{each.rows} of {each.of}", f"{each.rows / each.of:.0%}"] for name, each in shares]
+        yield Table("Beyond the verdict", ["", "Rows", "Share"], rows)
     if summary.misses:
         misses = [[f"{miss.got}, expected {miss.expected}", str(miss.rows)] for miss in summary.misses]
         yield Table("Misses", ["", "Rows"], misses)

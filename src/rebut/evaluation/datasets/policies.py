@@ -5,20 +5,29 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterable, Iterator
 from dataclasses import asdict
+from functools import cache, partial
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import BeforeValidator, model_validator
 
 from rebut.batch.columns import Columns
 from rebut.batch.formats.reading import read_records
+from rebut.checking.report import Reason
 from rebut.errors import InputError
-from rebut.evaluation.datasets.files import Record, Text, json_rows, locate, refusal, validated
+from rebut.evaluation.datasets.files import Record, Text, json_rows, locate, refusal, text_of, validated
 from rebut.evaluation.rows import Label, Row
+from rebut.policy.policy import Policy
+from rebut.policy.scanner import suggestion
+
+_COPIED = {"assume", "require_complete", "reason", "omitted", "instead", "disagreements"}
 
 
 def _tags(given: object) -> object:
     return given.replace(",", " ").split() if isinstance(given, str) else given
+
+
+_Names = Annotated[tuple[str, ...], BeforeValidator(_tags)]
 
 
 class Case(Record):
@@ -31,25 +40,49 @@ class Case(Record):
     why: str | None = None
     style: str | None = None
     kind: str | None = None
-    tags: Annotated[tuple[str, ...], BeforeValidator(_tags)] = ()
+    tags: _Names = ()
     question: str = ""
     facts: dict[str, Any] | None = None
     as_of: str | None = None
+    policy: Text | None = None
+    assume: Literal["exceptions", "none"] | None = None
+    require_complete: bool | None = None
+    reason: Reason | None = None
+    omitted: _Names | None = None
+    instead: Text | None = None
+    disagreements: _Names | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _policy_is_a_source(cls, given: object) -> object:
+        return (
+            {"source": given["policy"], **given} if isinstance(given, dict) and given.get("policy") else given
+        )
 
 
 def read(path: Path) -> Iterator[Row]:
     seen: set[str] = set()
-    for number, (place, row) in enumerate(_cases(locate(path, "policies.jsonl")), 1):
+    file = locate(path, "policies.jsonl")
+    load = cache(partial(_policy, file.parent))
+    for number, (place, row) in enumerate(_cases(file), 1):
         name = row.id or str(number)
         if name in seen:
             raise InputError(f"{place}: an earlier row has the id {name!r} too")
         seen.add(name)
         source_id = row.policy_id or hashlib.sha256(row.source.encode(errors="replace")).hexdigest()[:12]
         tags = [f"{field}={value}" for field, value in (("kind", row.kind), ("style", row.style)) if value]
+        source, text = row.source, None
+        if row.policy:
+            try:
+                text, policy = load(row.policy)
+                _require_known(policy, (*(row.omitted or ()), *(row.disagreements or ())))
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
+            source = _quoted(policy) or text if source == row.policy else source
         yield Row(
             name,
             source_id,
-            row.source,
+            source,
             row.case,
             row.answer,
             row.expected,
@@ -58,7 +91,27 @@ def read(path: Path) -> Iterator[Row]:
             row.why or "",
             row.facts,
             row.as_of,
+            text,
+            **row.model_dump(include=_COPIED),
         )
+
+
+def _policy(folder: Path, given: str) -> tuple[str, Policy]:
+    """A policy file, named from the folder of the rows. An exported row holds its text instead."""
+    if "\n" in given:
+        return given, Policy.parse(given)
+    return text_of(folder / given), Policy.load(folder / given)
+
+
+def _require_known(policy: Policy, names: Iterable[str]) -> None:
+    for name in names:
+        if name not in policy.vocabulary:
+            raise InputError(f"the policy has no {name!r}{suggestion(name, list(policy.vocabulary))}")
+
+
+def _quoted(policy: Policy) -> str:
+    """The sentences that the rules came from, for a baseline to read."""
+    return "\n".join(dict.fromkeys(quote.text for rule in policy.rules for quote in rule.quotes))
 
 
 class _FixedColumns(Columns):
