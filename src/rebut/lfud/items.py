@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from rebut.lfud.kinds import Kind
 
 TASKS = {1: "identification", 2: "classification", 3: "deduction", 4: "backward deduction", 5: "modification"}
 LETTERS = "ABCDEFGH"
+FEWEST_WORDS = 3  # of any argument
 #: Task 1's options: a fallacy's answer, then a valid argument's.
 YES, NO = "Yes, it contains a fallacy.", "No, its reasoning is sound."
 
@@ -81,7 +83,17 @@ def words_of(text: str) -> tuple[str, ...]:
     return tuple(re.findall(r"\w+", text.casefold()))
 
 
-def fault_of(item: Item) -> str | None:
+def sifted(style: str, placed: Iterable[tuple[str, Item]]) -> ItemSet:
+    """The items, each given with its place in the file, less those that are broken."""
+    judged = [(place, item, _fault_of(item)) for place, item in placed]
+    return ItemSet(
+        style,
+        tuple(item for _, item, fault in judged if not fault),
+        tuple(Broken(place, item.task, fault) for place, item, fault in judged if fault),
+    )
+
+
+def _fault_of(item: Item) -> str | None:
     """Why the question cannot be answered, if it cannot."""
     options = [words_of(option) for option in item.options]
     if not all(options):
@@ -89,6 +101,9 @@ def fault_of(item: Item) -> str | None:
         return "the right option is empty" if right else "an option is empty"
     if len(set(options)) < len(options):
         return "two options are the same"
-    if item.task in (3, 4) and re.search(r"\b(premise|conclusion)\b[^:\n]*:\s*\n[^\n]*\s*$", item.question):
+    *above, _ = item.question.strip().split("\n")
+    if item.task in (3, 4) and "".join(above).strip().endswith(":"):
         return f"the question gives no {'premise' if item.task == 3 else 'conclusion'}"
+    if item.task in (1, 5) and " ".join(words_of(item.sentence)) not in " ".join(words_of(item.question)):
+        return "the question is not about the row's sentence"
     return None

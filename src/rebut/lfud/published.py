@@ -10,7 +10,7 @@ from typing import Annotated, Any
 from pydantic import BeforeValidator, Field, StrictBool, StrictInt, ValidationInfo, field_validator
 
 from rebut.evaluation.datasets.files import Record, Text
-from rebut.lfud.items import LETTERS, NO, YES, Broken, Item, ItemSet, fault_of
+from rebut.lfud.items import LETTERS, NO, YES, Item, ItemSet, sifted
 from rebut.lfud.kinds import Kind, kind_named
 
 _LONGEST_CELL = 100_000
@@ -64,7 +64,7 @@ class PublishedRow(Record):
 
 def published_set(rows: Iterable[tuple[str, PublishedRow]]) -> ItemSet:
     """Options keep the file's order. Rows are numbered from 0, as in the file's `index` column."""
-    items, broken = [], []
+    placed = []
     for number, (place, row) in enumerate(rows):
         asked = [
             (row.task1.question, (YES, NO), 0 if row.task1.label else 1),
@@ -73,8 +73,5 @@ def published_set(rows: Iterable[tuple[str, PublishedRow]]) -> ItemSet:
         ]
         for task, question in enumerate(asked, 1):
             item = Item(f"{number}.{task}", task, row.proposition, row.sentence, row.fallacy_type, *question)
-            if problem := fault_of(item):
-                broken.append(Broken(place, task, problem))
-            else:
-                items.append(item)
-    return ItemSet("published", tuple(items), tuple(broken))
+            placed.append((place, item))
+    return sifted("published", placed)

@@ -1,0 +1,1 @@
+"""The paper's pipeline: propositions, a sentence for each kind of fallacy, and their questions."""
