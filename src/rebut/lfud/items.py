@@ -107,3 +107,8 @@ def _fault_of(item: Item) -> str | None:
     if item.task in (1, 5) and " ".join(words_of(item.sentence)) not in " ".join(words_of(item.question)):
         return "the question is not about the row's sentence"
     return None
+
+
+def printable(text: str) -> str:
+    """`text` on one line, with nothing that a terminal would obey."""
+    return "".join(character if character.isprintable() else " " for character in text)

@@ -13,7 +13,7 @@ from rebut.errors import InputError, ModelError
 from rebut.models.runtime import thread_count
 
 T = TypeVar("T")
-LONGEST_REWRITE = 160  # tokens
+LONGEST_REWRITE = 256  # tokens
 
 
 def prompt_ids(tokenizer: Any, prompt: str) -> list[int]:
@@ -31,7 +31,7 @@ def require_libraries(*, adapter: bool) -> None:
 
 
 class LocalModel:
-    def __init__(self, model: Any, tokenizer: Any, *, batch_size: int = 8) -> None:
+    def __init__(self, model: Any, tokenizer: Any, *, batch_size: int = 4) -> None:
         self.model, self.tokenizer, self.batch_size = model, tokenizer, batch_size
         self.window: int | None = getattr(model.config.get_text_config(), "max_position_embeddings", None)
         inner = model.get_base_model() if hasattr(model, "get_base_model") else model
@@ -39,7 +39,7 @@ class LocalModel:
 
     @classmethod
     def load(
-        cls, name: str, adapter: Path | None = None, *, batch_size: int = 8, fp32: bool = False
+        cls, name: str, adapter: Path | None = None, *, batch_size: int = 4, fp32: bool = False
     ) -> LocalModel:
         """On the GPU if there is one, and in bf16 where the hardware computes in it."""
         require_libraries(adapter=adapter is not None)

@@ -1,0 +1,1 @@
+"""The paper's proofreading: automatic checks, two reviewers, and a third where they disagree."""
