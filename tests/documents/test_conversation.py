@@ -1,4 +1,8 @@
+from contextlib import suppress
+
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from rebut.documents.conversation import Conversation
 from rebut.errors import InputError
@@ -38,6 +42,9 @@ def test_only_users_and_tools_give_evidence():
         ("Maria Lopez (10:02 AM):", "Bot (10:03 AM):"),
         ("Maria:", "Sam (agent):"),
         ("Customer:", "Sam:"),
+        ("Maria:", "Sam:"),
+        ("3/4/26, 10:02 - Maria Lopez:", "3/4/26, 10:03 - Sam Reed:"),
+        ("maria_92:", "HelpBot:"),
     ],
 )
 def test_a_pasted_transcript_is_read_as_turns(user, bot):
@@ -51,9 +58,47 @@ def test_a_pasted_transcript_is_read_as_turns(user, bot):
         assert text[slice(*turn.quote(1).span)] == turn.text[1:]
 
 
-def test_a_forms_heading_is_not_the_bot():
-    form = "Support needed: a wheelchair\nTravel agent: none\nAge: 81"
+@pytest.mark.parametrize(
+    ("text", "evidence"),
+    [
+        ("Ana: I need to cancel.\nDev: I see you are a Gold member.", "I need to cancel."),
+        ("Lee: Hello, how can I help?\nAna: My dog is ill.\nLee: He is insured.", "My dog is ill."),
+        ("Customer: It broke.\nSam: Your cover is valid.\nCustomer: Good.", "It broke.\nGood."),
+        ("Bot: Hello.\nAna: I paid.\nSam: You paid late.\nAna: Did I?", "I paid.\nDid I?"),
+        ("Ana: I paid.\nSam: You paid late.\nLee: Let me take over.\nAna: OK", "I paid.\nOK"),
+        ("Customer: It broke. Agent: It is insured. Customer: Good.", "It broke.\nGood."),
+    ],
+)
+def test_the_helps_lines_are_no_evidence_whatever_its_name(text, evidence):
+    assert Conversation.of(text).text == evidence
+
+
+def test_a_chat_that_does_not_show_its_user_is_refused():
+    with pytest.raises(InputError, match=r"between Ana and Sam.*'Sam \(agent\):'"):
+        Conversation.of("Ana: Is it insured?\nSam: It is.")
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        "Support needed: a wheelchair\nTravel agent: none\nAge: 81",
+        "Bag: red\nWeight: 20 kg\nBag: blue\nWeight: 9 kg",
+        "Subject: my refund\nMessage: You sent me the wrong size.",
+        "Question: Can I go?\nScenario: I am a member.",
+        "Pregnant: no\nSmoker: yes\nJob: I drive a bus",
+        "Patient: 54, male.\nHistory: I am told he fell.\nAllergies: none",
+    ],
+)
+def test_a_form_is_no_chat(form):
     assert said(form) == [("user", form)]
+
+
+@given(st.lists(st.sampled_from(["Ana: ", "Sam: ", "Bot: ", "User: ", "\n", "I ", "you ", "ok. ", "? "])))
+def test_any_text_gives_turns_that_lie_inside_it(words):
+    text = "".join(words)
+    with suppress(InputError):
+        for turn in Conversation.of(text).turns:
+            assert text[slice(*turn.quote().span)] == turn.text
 
 
 def test_one_more_turn_leaves_the_earlier_ones_equal():

@@ -23,7 +23,9 @@ from rebut.policy.formulas import Comparison, Literal, names
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind
 
-_CITATION = re.compile(r"\bpassages? (\d+(?:(?:, ?|,? and | & )\d+)*)", re.I)
+_CITATION = re.compile(
+    r"(?:\b(?:passage|source|document)s? #?|\[(?=[\d, ]+\]))(\d+(?:(?:, ?|,? and | & )\d+)*)", re.I
+)
 _PASSAGE = re.compile(r"passage \d+")
 
 
@@ -64,7 +66,7 @@ def rule_on(claim: Claim, lowering: Lowering) -> Ruling:
     unread = tuple(each.quote for each in lowering.policy.unread if reach.intersection(each.outcomes))
     if claim.unclear or unread:
         ruling = _withheld(ruling, Reason.UNCLEAR)
-    elif ruling.standing.truth and isinstance(about, Literal) and not _citations_hold(claim, about, lowering):
+    elif ruling.standing.truth and not _citations_hold(claim, about, lowering):
         ruling = _withheld(ruling, Reason.NOT_COVERED)
     return replace(ruling, supposed=supposed, unread=unread)
 
@@ -197,7 +199,7 @@ def _is_closed(bound: Bound, routes: Sequence[Application], lowering: Lowering) 
     return bool(routes) and not free and all(each.standing.truth is False for each in routes)
 
 
-def _citations_hold(claim: Claim, literal: Literal, lowering: Lowering) -> bool:
+def _citations_hold(claim: Claim, literal: Literal | Comparison, lowering: Lowering) -> bool:
     """A claim that cites "passage 2" must stand without the rules of the other passages."""
     cited = {f"passage {n}" for found in _CITATION.findall(claim.text) for n in re.findall(r"\d+", found)}
     policy = lowering.policy

@@ -2,41 +2,22 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from enum import StrEnum
-from itertools import pairwise
 from typing import Any, TypeAlias
 
 from rebut.documents.document import Quote
+from rebut.documents.transcripts import Speaker as Speaker
+from rebut.documents.transcripts import transcript
 from rebut.errors import InputError
 
 Case: TypeAlias = str | Sequence[Mapping[str, Any]]
-
-
-class Speaker(StrEnum):
-    USER = "user"
-    TOOL = "tool"
-    ASSISTANT = "assistant"
-    SYSTEM = "system"
-
-
 _ROLES = {
     **{speaker.value: speaker for speaker in Speaker},
     "function": Speaker.TOOL,
     "developer": Speaker.SYSTEM,
 }
-_NAMES = {
-    Speaker.USER: "user|customer|client|patient|caller|guest|passenger|member|employee|visitor|human|me",
-    Speaker.ASSISTANT: "assistant|agent|bot|chatbot|ai|support|operator|advis[oe]r|rep|representative",
-    Speaker.TOOL: "tool|function",
-    Speaker.SYSTEM: "system",
-}
-_TIME = r"(?:[\[(]?\d[\d:/. -]{2,20}(?:[AaPp][Mm])?[\])]?[ \t]*)?"
-_NAME = r"(?P<name>[^\W\d][\w.'-]*(?: [\w.'()-]+){0,2}?)"
-_LABEL = re.compile(rf"^[ \t>]*{_TIME}\**{_NAME} ?{_TIME}\**:\**(?:[ \t]+|(?=\r?\n))", re.M)
 
 
 @dataclass(frozen=True)
@@ -68,7 +49,8 @@ class Conversation:
         if isinstance(case, Conversation):
             return cls(case.turns, as_of or case.as_of)
         if isinstance(case, str):
-            said = _transcript(case) or [(Speaker.USER, case, "case", 0)]
+            spoken = transcript(case) or [(Speaker.USER, case, 0)]
+            said = [(speaker, text, "case", start) for speaker, text, start in spoken]
         elif isinstance(case, Sequence) and not isinstance(case, bytes):
             said = [_message(message, f"message {number}") for number, message in enumerate(case, 1)]
         else:
@@ -113,41 +95,3 @@ def _part(part: object, place: str) -> str:
         kind = part.get("type") if isinstance(part, Mapping) else type(part).__name__
         raise InputError(f"{place} of the case has a part of type {kind!r}; only text can be read")
     return text
-
-
-def _role_of(name: str) -> Speaker | None:
-    """The role in "Agent", "Agent Sam", "Sam (agent)" or "Customer support", but not in "Travel agent"."""
-    aside = re.search(r"\((\w+)\)", name)
-    words = [aside[1]] if aside else name.split()
-    roles = [
-        next((role for role, names in _NAMES.items() if re.fullmatch(names, word, re.I)), None)
-        for word in words
-    ]
-    if re.fullmatch(r"customer (service|care)( \w+)?|virtual \w+", name, re.I):
-        return Speaker.ASSISTANT
-    if None in roles and any(word.islower() for word in words):
-        return None
-    return Speaker.ASSISTANT if Speaker.ASSISTANT in roles else next(filter(None, roles), None)
-
-
-def _transcript(text: str) -> list[tuple[Speaker, str, str, int]]:
-    """The turns of a pasted chat, or none if it is not one. A form's "Weight: 20 kg" stays in its turn."""
-    labels = list(_LABEL.finditer(text))
-    roles = {label["name"]: _role_of(label["name"]) for label in labels}
-    if Speaker.USER in roles.values() and Speaker.ASSISTANT not in roles.values():
-        for label, following in pairwise(labels):
-            asks = text[label.end() : following.start()].rstrip().endswith("?")
-            if asks and roles[label["name"]] is None and roles[following["name"]] is Speaker.USER:
-                roles[label["name"]] = Speaker.ASSISTANT
-    if Speaker.ASSISTANT not in roles.values():
-        return []
-    if Speaker.USER not in roles.values():
-        stranger = next((name for name, role in roles.items() if role is None), None)
-        if stranger is not None:
-            roles[stranger] = Speaker.USER
-    spoken = [(label, role) for label in labels if (role := roles[label["name"]])]
-    ends = [label.start() for label, _ in spoken[1:]] + [len(text)]
-    return [(Speaker.USER, text[: spoken[0][0].start()].rstrip(), "case", 0)] + [
-        (role, text[label.end() : end].rstrip(), "case", label.end())
-        for (label, role), end in zip(spoken, ends, strict=True)
-    ]

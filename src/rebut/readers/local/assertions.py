@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
 from rebut.documents.document import Document
 from rebut.documents.outline import outline
-from rebut.readers.local import wording
+from rebut.readers.local import conduct, wording
 from rebut.readers.local.evidence import YES_OR_NO, is_question
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
@@ -22,7 +22,7 @@ _SOURCE = r"(?:passages?|sources?|documents?|contexts?|texts?|information)"
 _NUMBERS = r"#?\d+(?:(?:,| and|, and| &) (?:passage )?\d+)*"
 _CITATION = re.compile(
     rf" ?[(\[](?:(?:\w+ ){{0,3}}{_SOURCE}:? {_NUMBERS}|(?<=\[)\d+(?:, ?\d+)*)[)\]]"
-    rf"|,? ?\b(?:according to|based on|as (?:\w+ )?(?:in|by)|from|in) (?:the )?(?:\w+ )?{_SOURCE}"
+    rf"|,? ?\b(?:according to|based on|(?:as )?per|as (?:\w+ )?(?:in|by)|from|in) (?:the )?(?:\w+ )?{_SOURCE}"
     rf"(?: {_NUMBERS}|(?: (?:provided|given)(?: in the \w+(?: passages)?)?)?(?=[,.:]))(?:, )?"
     rf"|\b(?:the )?passages? (?:{_NUMBERS} )?(?:also )?\w+(?:s|ed) that ",
     re.I,
@@ -47,6 +47,7 @@ class Assertion:
     sentence: str = ""
     is_reply: bool = False  #: it is a yes or no to the case's question; with no `outcome`, there is none
     is_echo: bool = False  #: a reply that the rest of its sentence spells out
+    unless: tuple[str, ...] = ()  #: the exceptions that it names
 
 
 @dataclass
@@ -82,15 +83,13 @@ def _asserts_nothing(segment: Segment) -> bool:
     )
 
 
-def _abstains(text: str) -> bool:
-    """Whether a text only says that the writer, or the source, does not know."""
-    found = cue("abstention").search(text) or cue("about_sources").search(text)
-    return bool(found and not re.search(r"\b(?:but|however)\b", text[found.end() :]))
-
-
 def _provisos(segment: Segment) -> tuple[str, ...]:
     units = segment.having(Role.CONDITION, Role.REQUIREMENT, Role.EXCEPTION, Role.SCOPE)
     return tuple(wording.condition(segment, unit) for unit in units if unit.role is not Role.EXCEPTION)
+
+
+def _unless(segment: Segment) -> tuple[str, ...]:
+    return tuple(wording.condition(segment, unit) for unit in segment.having(Role.EXCEPTION))
 
 
 def _reply(segment: Segment, question: str) -> Assertion | None:
@@ -104,7 +103,8 @@ def _reply(segment: Segment, question: str) -> Assertion | None:
     )
     closed = question and not cue("open_question").match(question)
     meant = wording.as_addressed(wording.statement(question, affirmed=bool(reply["yes"]))) if closed else ""
-    return Assertion(_span(segment), meant, meant, _provisos(segment), is_reply=True, is_echo=is_echo)
+    found = Assertion(_span(segment), meant, meant, _provisos(segment), is_reply=True, is_echo=is_echo)
+    return replace(found, unless=_unless(segment))
 
 
 def split(answer: str, question: str, judge: Judges) -> Answer:
@@ -115,11 +115,11 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
     found = Answer()
     for segment in segments:
         span, reply = _span(segment), _reply(segment, question)
-        abstains = _abstains(segment.text)
+        abstains = conduct.abstains(segment.text)
         found.assertions += [reply] if reply else []
         if reply and not reply.is_echo:
             continue
-        if abstains or _asserts_nothing(segment):
+        if abstains or conduct.only_asks(segment.text) or _asserts_nothing(segment):
             found.abstained |= abstains
             found.skipped.append(Skipped(answer[slice(*span)], span))
             continue
@@ -129,6 +129,8 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
             for mark in _CITATION.findall(segment.sentence.text)
             for each in re.findall(r"\d+", mark)
         )
+        if cited and not re.search(r"\d", "".join(_CITATION.findall(segment.text))):
+            span = segment.sentence.passage.span  # a claim's words include the citation that it rests on
         outcomes = [_uncited(mention.text) for mention in mentioned.get(id(segment), ())] or [whole]
         for outcome in outcomes:
             outcome = (
@@ -137,7 +139,6 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
                 else outcome
             )
             if len(outcome) > 1:
-                found.assertions.append(
-                    Assertion(span, outcome, whole, _provisos(segment), cited, segment.sentence.text)
-                )
+                each = Assertion(span, outcome, whole, _provisos(segment), cited, segment.sentence.text)
+                found.assertions.append(replace(each, unless=_unless(segment)))
     return found

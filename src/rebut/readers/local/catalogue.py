@@ -164,7 +164,11 @@ class Catalogue:
         duties = [
             each
             for each in self.policy.vocabulary.values()
-            if each.modality in (Modality.REQUIRED, Modality.RECOMMENDED)
+            if {
+                each.modality,
+                *(rule.modality for rule in self.policy.rules_for(each.name) if not rule.denies),
+            }
+            & {Modality.REQUIRED, Modality.RECOMMENDED}
         ]
         return [(duty, each) for duty in duties for each in self.policy.inputs_for(duty.name)]
 

@@ -11,7 +11,7 @@ from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import Comparison, Condition, Literal, Not, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Closing, Kind, Modality, Predicate, Rule
+from rebut.policy.records import Closing, Kind, Predicate, Rule
 from rebut.readers.local import passages, wording
 from rebut.readers.local.additions import Additions
 from rebut.readers.local.assertions import Assertion
@@ -22,9 +22,10 @@ from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.matching import SURE, Match, matches
-from rebut.readers.local.modality import modality
+from rebut.readers.local.modality import force, side
 from rebut.readers.local.quantities import is_among
 from rebut.readers.local.sums import Sums
+from rebut.readers.local.totals import Totals
 
 _RIVAL = 0.6  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
@@ -145,6 +146,7 @@ class Claims:
         found = [match for match in found if match.score > found[0].score - 0.5]
         best = max(found, key=self._fit)
         predicate, text = best.predicate, assertion.outcome
+        best = replace(best, affirms=side(text, predicate, self._policy, best.affirms))
         claim = replace(
             claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
         )
@@ -154,7 +156,8 @@ class Claims:
             if predicate.kind.is_yes_no
             else self._catalogue.stages(predicate)
         )
-        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts, self._judge)
+        totals = Totals(self._policy, self._answer, self.facts, self.additions, self._judge)
+        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts, self._judge, totals)
         known = " ".join([self._evidence.text, *map(plain_text, quotes)])
         compared = []
         for figure in figures(text):
@@ -168,6 +171,8 @@ class Claims:
                 else sums.claimed(text, figure, amounts)
             ):
                 compared.append(comparison)
+            elif totals.is_a_count(figure):
+                continue
             elif not is_among(figure, known) and (figure.kind or figure.value != 1) and figure.value != 1:
                 yield replace(claim, unclear=True, quotes=quotes[:3])
                 return
@@ -187,7 +192,7 @@ class Claims:
             self._add_rivals(
                 literal, [match for match in found if match is not best and match.chance > _RIVAL]
             )
-            yield replace(claim, literal=literal, modality=_force(text, literal, predicate))
+            yield replace(claim, literal=literal, modality=force(text, literal, self._policy))
 
     def _add_rivals(self, literal: Literal, others: list[Match]) -> None:
         """What rules out the assertion under another wording rules it out under this one."""
@@ -219,21 +224,20 @@ class Claims:
 
     def _provided(self, assertion: Assertion, outcome: Predicate) -> tuple[Literal, ...]:
         """The conditions that "Yes, provided that …" leaves for the reader of the answer to check."""
-        if not assertion.provisos or not (
-            cue("proviso").search(assertion.whole) or assertion.is_reply or not self._evidence.assertions
-        ):
+        meant = cue("proviso").search(assertion.whole) or assertion.is_reply or not self._evidence.assertions
+        if not (provisos := (*(assertion.provisos if meant else ()), *assertion.unless)):
             return ()
         conditions = [each for each in self._policy.inputs_for(outcome.name) if each.kind is Kind.CONDITION]
         vectors = self._judge.embed([each.meaning for each in conditions])
         found = []
-        for proviso in assertion.provisos if conditions else ():
+        for proviso in provisos if conditions else ():
             condition = conditions[int((vectors @ self._judge.embed([proviso])[0]).argmax())]
             entails, _, contradicts = self._judge.nli.judge([(proviso, condition.meaning)])[0]
             if all(is_among(each, proviso) for each in figures(condition.meaning) if each.bound):
                 found += (
-                    [Literal(condition.name)]
+                    [Literal(condition.name, proviso in assertion.unless)]
                     if entails > 0.5
-                    else [Literal(condition.name, True)]
+                    else [Literal(condition.name, proviso not in assertion.unless)]
                     if contradicts > 0.9 and wording.is_negative(proviso)
                     else []
                 )
@@ -251,15 +255,3 @@ def _sweeps(rule: Rule) -> bool:
 
 def _is_switch(condition: Condition, policy: Policy) -> bool:
     return isinstance(condition, Literal) and policy.vocabulary[condition.predicate].kind is Kind.SWITCH
-
-
-def _force(text: str, literal: Literal, predicate: Predicate) -> Modality | None:
-    """The assertion's must, should or may, where the outcome has one to set it against."""
-    if (
-        predicate.modality is None
-        or literal.negated != wording.is_negative(text)
-        or wording.is_negative(predicate.meaning)
-    ):
-        return None
-    force = modality(text)
-    return None if literal.negated and predicate.modality is Modality.PERMITTED else force

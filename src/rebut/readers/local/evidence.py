@@ -4,19 +4,23 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
+from itertools import pairwise
 
 import numpy as np
 
-from rebut.documents.conversation import Conversation, Turn
+from rebut.documents.conversation import Conversation, Speaker, Turn
 from rebut.documents.document import Document, Quote
 from rebut.documents.outline import outline
-from rebut.readers.local import wording
+from rebut.readers.local import records, wording
+from rebut.readers.local.conduct import only_asks
+from rebut.readers.local.corrections import LOOK_BACK, corrections, without_apology
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
+from rebut.readers.local.replies import answering
 
 YES_OR_NO = re.compile(r"(?:(?P<yes>yes|yeah|yep)|no|nope)(?: *[,.!:;—–-]+ *|$)", re.I)
 _PIECE_WORDS = 120
@@ -29,6 +33,8 @@ class Said:
 
     text: str
     quote: Quote
+    amended: tuple[tuple[str, Quote], ...] = ()  #: figures put in by a later correction, with its quote
+    repeats: tuple[str, ...] = ()  #: figures that it corrects an earlier sentence to
 
 
 @dataclass(frozen=True)
@@ -40,9 +46,11 @@ class Piece:
         return " ".join(each.text for each in self.said)
 
     def at(self, place: int) -> Said:
-        """The sentence that holds this character of `text`."""
+        """The sentence that holds this character of `text`. A corrected figure quotes its correction."""
         ends = np.cumsum([len(each.text) + 1 for each in self.said])
-        return self.said[min(int(np.searchsorted(ends, place, "right")), len(ends) - 1)]
+        said = self.said[min(int(np.searchsorted(ends, place, "right")), len(ends) - 1)]
+        quotes = (quote for words, quote in said.amended if self.text.startswith(words, place))
+        return replace(said, quote=next(quotes, said.quote))
 
 
 def is_question(text: str) -> bool:
@@ -58,30 +66,62 @@ def _without_ignorance(text: str) -> str:
     return " ".join(wording.as_sentence(each) for each in kept if each)
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def _sentences(turn: Turn) -> tuple[Said, ...]:
+    if records.is_record(turn.text):
+        return tuple(Said(text, turn.quote(*span)) for text, span in records.fields(turn.text))
     said = [Said(each.text, turn.quote(*each.passage.span)) for each in outline(Document("case", turn.text))]
-    # "I'm not sure which plan" says nothing of the plan, but the model would take it for a denial.
-    said = [
-        Said(kept, each.quote) for each in said if re.search(r"\w", kept := _without_ignorance(each.text))
-    ]
-    asked = [each.text for each in outline(Document("case", turn.asked)) if is_question(each.text)]
-    if said and asked:
-        first = said[0].text
-        if (reply := YES_OR_NO.match(first)) and not cue("open_question").match(asked[-1]):
-            meant = wording.in_voice_of("I", wording.statement(asked[-1], affirmed=bool(reply["yes"])))
-            first = f"{meant} {first[reply.end() :]}".strip()
-        elif len(first.split()) <= 6 and not figures(asked[-1]):
-            first = f"{asked[-1]} {first}"
+    before = outline(Document("case", turn.asked))
+    if said and (asked := [each.text for each in before if is_question(each.text) or only_asks(each.text)]):
+        if first := _without_ignorance(said[0].text):
+            first = answering(asked, first)
         said[0] = Said(first, said[0].quote)
-    return tuple(said)
+    # "I'm not sure which plan" says nothing of the plan, but the model would take it for a denial.
+    return tuple(
+        Said(kept, each.quote) for each in said if re.search(r"\w", kept := _without_ignorance(each.text))
+    )
+
+
+def _correct(said: list[Said]) -> None:
+    """Put each figure that the last sentence corrects in the place of the one that it replaces."""
+    since, quote = max(0, len(said) - LOOK_BACK), said[-1].quote
+    found = list(corrections([each.text for each in said[since:]]))
+    for each in sorted(found, key=lambda each: each.clause, reverse=True):
+        last, (start, end) = said[-1], each.clause
+        if each.is_plain:
+            said[-1] = replace(last, text=f"{last.text[:start]}{last.text[end:]}")
+        else:
+            said[-1] = replace(last, repeats=(*last.repeats, each.words))
+    for each in sorted(found, key=lambda each: each.old.start, reverse=True):
+        old = said[since + each.sentence]
+        text = f"{old.text[: each.old.start]}{each.words}{old.text[each.old.end :]}"
+        said[since + each.sentence] = replace(old, text=text, amended=((each.words, quote), *old.amended))
+    if found:
+        said[-1] = replace(said[-1], text=without_apology(said[-1].text))
+
+
+def _turns(case: Conversation) -> Iterator[list[Said]]:
+    said: list[Said] = []
+    ends = [0]
+    for turn in case.evidence:
+        for each in _sentences(turn):
+            said.append(each)
+            if figures(each.text) and turn.speaker is Speaker.USER:
+                _correct(said)
+        ends.append(len(said))
+    return ([each for each in said[start:end] if each.text] for start, end in pairwise(ends))
+
+
+def _retracts(text: str) -> bool:
+    """Whether a text opens by taking something back, other than a figure."""
+    return bool(cue("correction").match(text)) and not figures(text)
 
 
 def _pieces(said: Sequence[Said]) -> Iterator[Piece]:
     start = words = 0
     for at, each in enumerate(said):
         words += len(each.text.split())
-        if words > _PIECE_WORDS and at > start:
+        if (words > _PIECE_WORDS or _retracts(each.text)) and at > start:
             yield Piece(tuple(said[start:at]))
             start, words = at, len(each.text.split())
     if said:
@@ -91,7 +131,7 @@ def _pieces(said: Sequence[Said]) -> Iterator[Piece]:
 class Evidence:
     def __init__(self, case: Conversation, judge: Judges) -> None:
         self.as_of, self._judge = case.as_of, judge
-        self.pieces = [piece for turn in case.evidence for piece in _pieces(_sentences(turn))]
+        self.pieces = [piece for turn in _turns(case) for piece in _pieces(turn)]
         self.said = [each for piece in self.pieces for each in piece.said]
         self.text = " ".join(piece.text for piece in self.pieces)
 
@@ -131,18 +171,20 @@ class Evidence:
             range(len(self.pieces)), key=lambda at: -max(likeness[each] for each in self.pieces[at].said)
         )
         chosen = set(order[:_RETRIEVED])
-        # "Sorry, 55" says nothing about its subject, so it goes with the piece that it corrects.
+        # "Sorry, it wasn't" may not name its subject, so it is also read with the piece that it corrects.
         corrects = {
             at + 1
             for at in chosen
             if at + 1 < len(order) and cue("correction").search(self.pieces[at + 1].text)
         }
-        alone = [
-            Piece(self.pieces[at - 1].said * (at in corrects) + self.pieces[at].said)
-            for at in sorted(chosen | corrects, reverse=True)
-        ]
+        tried: list[Piece] = []
+        for at in sorted(chosen | corrects, reverse=True):
+            if at not in corrects or not figures(self.pieces[at].text):
+                tried.append(self.pieces[at])
+            if at in corrects:
+                tried.append(Piece(self.pieces[at - 1].said + self.pieces[at].said))
         return [
-            *alone,
+            *tried,
             Piece(tuple(each for at in sorted(chosen | corrects) for each in self.pieces[at].said)),
         ]
 

@@ -9,16 +9,18 @@ from datetime import date
 from fractions import Fraction
 
 from rebut.policy.case import Fact
-from rebut.policy.formulas import Aggregate, AtLeast, Comparison, Condition, Literal, Not, Value, parts
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Closing, Kind, Predicate
 from rebut.readers.local import judges, wording
+from rebut.readers.local.dates import dated
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import Figure, figures, has_ambiguous_date
+from rebut.readers.local.items import is_itemised, read_items
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import candidates, limits
+from rebut.readers.local.limits import limits
 from rebut.readers.local.measures import Measure, measure
 from rebut.readers.local.quantities import in_unit_of, one_of
 
@@ -45,7 +47,7 @@ class Facts:
             plain = [each for each in fresh if each.kind.is_yes_no and not limits(each.meaning)]
             self._judge.facts([judges.fact_question(self._evidence.text, each.meaning) for each in plain])
         for each in sorted(fresh, key=lambda each: not each.kind.is_yes_no):
-            self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._number(each)
+            self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._value(each)
         self._choose(fresh)
 
     def bear_out(self, condition: Condition) -> bool:
@@ -136,6 +138,18 @@ class Facts:
                 unsure = unsure or Fact(predicate.name, None, round(max(yes, no), 3), quote=said.quote)
         return unsure
 
+    def _value(self, predicate: Predicate) -> Fact | None:
+        if is_itemised(predicate, self._policy):
+            return read_items(predicate, self._evidence, self._judge)
+        fact = self._number(predicate)
+        if fact or predicate.kind is not Kind.DATE or predicate.name == "today":
+            return fact
+        today = self._evidence.as_of
+        if today is None and (term := self._policy.vocabulary.get("today")):
+            stated = self._number(term)
+            today = stated.value if stated and isinstance(stated.value, date) else date.today()
+        return dated(predicate, today, self._policy, self._evidence, self._judge) if today else None
+
     def _number(self, predicate: Predicate) -> Fact | None:
         tests = [
             part
@@ -162,29 +176,12 @@ class Facts:
             return None
         if found.low != found.high and (not edges or any(found.low <= edge <= found.high for edge in edges)):
             return None
-        value: Value | tuple[Value, ...]
         value = (
             date.fromordinal(int(found.usual))
             if predicate.kind is Kind.DATE
             else Quantity(found.usual, predicate.unit)
         )
-        if any(isinstance(each, Aggregate) and predicate.name in each.arguments for each in tests):
-            value = self._items(predicate, limit) or (value,)
         return Fact(predicate.name, value, round(found.confidence, 3), quote=found.quote)
-
-    def _items(self, predicate: Predicate, limit: Figure) -> tuple[Value, ...]:
-        """A value for each of several items: every figure of the right kind that is not corrected."""
-        case = self._evidence.text
-        found = [each for each in candidates(case, limit) if each.kind == limit.kind and not each.bound]
-        ends = [each.start for each in found[1:]]
-        kept = [
-            each
-            for each, end in zip(found, [*ends, 0], strict=False)
-            if not cue("correction").search(case[each.end : end])
-        ]
-        return tuple(
-            Quantity(in_unit_of(each, limit), predicate.unit) for each in kept if limit.kind != "date"
-        )
 
 
 def _limit_for(predicate: Predicate, like: Figure) -> Figure:

@@ -14,6 +14,7 @@ from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.quantities import one_of
+from rebut.readers.local.totals import is_bare_sum
 
 _FIRST, _MOST, _PER_PREDICATE = 4, 7, 2  # wordings judged at first, in all, and of one predicate
 _CASE_SHARE = 0.5
@@ -78,7 +79,7 @@ def matches(text: str, sentence: str, catalogue: Catalogue, evidence: Evidence, 
         priced = [
             catalogue.wordings[at].predicate
             for at, each in zip(chosen, likeness, strict=True)
-            if each > _SAME_TOPIC
+            if each > _SAME_TOPIC or (not catalogue.is_local and is_bare_sum(text))
         ]
         results += [
             Match(each, None, SURE, SURE)

@@ -4,14 +4,30 @@ from __future__ import annotations
 
 import re
 
-from rebut.policy.records import Modality
+from rebut.policy.formulas import Literal
+from rebut.policy.policy import Policy
+from rebut.policy.records import Modality, Predicate
 from rebut.readers.local import wording
 from rebut.readers.local.lexicon import cue
 
 _FORBIDS = re.compile(r"\b(?:must|should|shall|ought)(?: not|n't| never)\b|\bnot (?:be )?recommended\b", re.I)
 _RELEASES = re.compile(
-    r"(?:\bnot|n't|\bno|\bnever)(?: \w+){0,3} (?:need|required?|have to|necessary)|\bneed(?:n't| not)", re.I
+    r"(?:\bnot|n't|\bno|\bnever)(?: \w+){0,3} "
+    r"(?:need|required?|have to|necessary|essential|mandatory|compulsory|oblig\w+)|\bneed(?:n't| not)",
+    re.I,
 )
+_A_CHOICE = re.compile(
+    r"\b(?:optional|voluntary|up to (?:you|her|him|them)|(?:your|an individual|a personal) "
+    r"(?:choice|decision)|if you (?:like|wish|want|prefer))\b",
+    re.I,
+)
+#: Wordings that grade an answer's advice. In a source they are too weak a sign of a duty.
+_OF_ADVICE = {
+    Modality.REQUIRED: re.compile(r"\b(?:essential|necessary|obligatory|vital|imperative|got to)\b", re.I),
+    Modality.RECOMMENDED: re.compile(
+        r"\b(?:suggest(?:s|ed)?|encouraged?|urged?|best to|good idea|wise|had better)\b", re.I
+    ),
+}
 
 
 def modality(text: str) -> Modality | None:
@@ -28,3 +44,31 @@ def modality(text: str) -> Modality | None:
         return None
     found = [(match.start(), each) for each in list(Modality)[:3] if (match := cue(each.value).search(text))]
     return min(found)[1] if found else None
+
+
+def is_a_choice(text: str) -> bool:
+    """Whether a text says both "you may" and "you need not"."""
+    return bool(_A_CHOICE.search(text)) and not wording.is_negative(text)
+
+
+def _grades(predicate: Predicate, policy: Policy) -> set[Modality]:
+    own = (rule.modality for rule in policy.rules_for(predicate.name) if not rule.denies)
+    return set() if wording.is_negative(predicate.meaning) else {*filter(None, (predicate.modality, *own))}
+
+
+def side(text: str, predicate: Predicate, policy: Policy, affirms: bool | None) -> bool | None:
+    """To call something optional denies that it is required, and otherwise allows it."""
+    grades = _grades(predicate, policy)
+    return Modality.REQUIRED not in grades if grades and is_a_choice(text) else affirms
+
+
+def force(text: str, literal: Literal, policy: Policy) -> Modality | None:
+    """An assertion's must, should or may, where the outcome has one to set it against."""
+    if not _grades(policy.vocabulary[literal.predicate], policy):
+        return None
+    if is_a_choice(text):
+        return Modality.REQUIRED if literal.negated else Modality.PERMITTED
+    if literal.negated != wording.is_negative(text):
+        return None
+    graded = (each for each, words in _OF_ADVICE.items() if words.search(text) and not literal.negated)
+    return modality(text) or next(graded, None)

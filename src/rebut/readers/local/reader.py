@@ -18,29 +18,16 @@ from rebut.readers.local.assertions import split
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.claims import Claims
 from rebut.readers.local.compiling import compile_documents
+from rebut.readers.local.duties import read_for_duties
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import FOLDER
+from rebut.readers.local.steps import with_steps
 from rebut.readers.reader import Reading, Skipped
+from rebut.readers.reasons import moves
 
 _POLICIES_KEPT = 32
-_TRIGGERS, _TRIGGER_LIKENESS = 4, 0.35
-
-
-def _read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts) -> None:
-    """Read the facts of the few duties that the case seems to touch, whatever the answer claims."""
-    likeness = evidence.likeness(catalogue.trigger_vectors)
-    touched = [
-        catalogue.triggers[at]
-        for at in (-likeness).argsort(kind="stable")[:_TRIGGERS]
-        if likeness[at] > _TRIGGER_LIKENESS
-    ]
-    facts.read(trigger for _, trigger in touched)
-    for duty, trigger in touched:
-        if (fact := facts.found[trigger.name]) and fact.value:
-            facts.read(catalogue.policy.inputs_for(duty.name))
 
 
 class LocalReader:
@@ -85,6 +72,13 @@ class LocalReader:
     def compile(self, documents: Sequence[Document]) -> Policy:
         return compile_documents(documents, self._judge, Origin(self.name, self._models))
 
+    def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
+        reading = self.read(policy, case, answer)
+        if not (found := moves(answer)):
+            return reading
+        [catalogue] = self._catalogues.recall([id(policy)], lambda _: [Catalogue(policy, self._judge)])
+        return with_steps(reading, answer, found, catalogue, Evidence(case, self._judge), self._judge)
+
     def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
         for what, text in (("the answer", answer), *(("the case", turn.text) for turn in case.evidence)):
             if language.is_foreign(text):
@@ -97,7 +91,7 @@ class LocalReader:
         claims: dict[object, Claim] = {}
         for assertion in parts.assertions:
             claims |= {(claim.span, claim.literal): claim for claim in reader.read(assertion)}
-        _read_for_duties(catalogue, evidence, reader.facts)
+        read_for_duties(catalogue, evidence, reader.facts)
         repeats = {each.span for each in parts.assertions} - {claim.span for claim in claims.values()}
         skipped = parts.skipped + [Skipped(answer[slice(*span)], span) for span in repeats]
         claimed = {getattr(claim.literal, "predicate", None) for claim in claims.values()}

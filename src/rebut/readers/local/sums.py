@@ -28,6 +28,7 @@ from rebut.readers.local.quantities import (
     rate_of,
     symbol,
 )
+from rebut.readers.local.totals import Totals
 from rebut.readers.local.wording import as_sentence
 
 
@@ -38,6 +39,7 @@ class Sums:
     additions: Additions
     facts: list[Fact]
     judge: Judges
+    totals: Totals
 
     def claimed(self, text: str, figure: Figure, amounts: list[Predicate]) -> Comparison | None:
         """What a figure claims of these amounts; None if it is about none of them."""
@@ -53,6 +55,8 @@ class Sums:
             shares = [each for each in amounts if each.unit == "percent"]
             return self._share(figure, shares[0]) if shares and figure.kind == "money" else None
         amount = fitting[0]
+        if not self.catalogue.is_local and (family := self.totals.family(amount)):
+            return self.totals.claimed(text, figure, family)
         stated = [
             (each, plain_text(quote))
             for rule in self.catalogue.setting(amount)
@@ -91,7 +95,8 @@ class Sums:
                 ]
                 return Comparison(self._times(amount, rate, counts, caps), "=", value)
         items = [(quantity(each), each) for each in figures(text) if not each.kind and each != figure]
-        if figure.kind == "money" and not rate and items and cue("total").search(text):
+        whole = not self.catalogue.is_local and cue("total").search(amount.meaning)
+        if figure.kind == "money" and not rate and items and cue("total").search(text) and not whole:
             return Comparison(self._times(amount, "item", items, []), "=", value)
         if _bound(amount) and not figure.bound:
             return Comparison(amount.name, ">=" if _bound(amount) == "<" else "<=", value)

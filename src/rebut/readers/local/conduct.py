@@ -1,0 +1,53 @@
+"""Words of an answer that claim nothing: it asks for something, or says that it does not know."""
+
+from __future__ import annotations
+
+import re
+
+from rebut.readers.local.lexicon import cue
+
+_ADVERB = r"(?: (?:\w+ly|just|first|still|also))?"
+_UNABLE = (
+    rf"(?:(?: am|'m| are|'re| was){_ADVERB} (?:not able|unable|not in a position) to| wasn't able to"
+    rf"|{_ADVERB} (?:cannot|can't|can not|couldn't|could not)){_ADVERB}"
+)
+_KNOWLEDGE = r"(?:information|info|details?|data|answer|knowledge|way (?:of|to) \w+|access to|visibility)"
+_DOES_NOT_KNOW = re.compile(
+    rf"\b(?:I|we){_ADVERB} (?:have no|lack|(?:do not|don't) (?:\w+ )?(?:have|see))"
+    rf"(?: \w+){{0,3}} {_KNOWLEDGE}\b"
+    rf"|\b(?:I|we){_UNABLE} (?:answer|say|tell|determine|advise|comment|be sure|be certain"
+    r"|(?:confirm|verify|check|help with) (?:that|this|it|if|wh\w+)"
+    rf"|(?:find|see|locate|give you|provide)(?: \w+){{0,2}} (?:anything|that|{_KNOWLEDGE}))\b"
+    r"|\b(?:not|isn't) something (?:that )?(?:I|we) (?:know|can (?:answer|say|tell|confirm|help|advise))"
+    r"|\b(?:beyond|outside)(?: of)? (?:my (?:knowledge|expertise)|what I (?:know|can))"
+    r"|\bI(?: am|'m) not aware\b|\bI (?:wouldn't|\w+ly (?:do not|don't)) know\b|^not sure\b",
+    re.I,
+)
+_ASKS = re.compile(
+    r"(?:(?:to|before|so that|in order to|if) [^,]*, |(?:but|and|first|now|then),? )?(?:"
+    r"(?:please |kindly |just )?(?:(?:tell|give|send|show) me|let (?:me|us) know"
+    r"|(?:confirm|provide|share|specify|clarify) (?:wh\w+|how|if|your|more|some|a few))"
+    rf"|(?:I|we)(?:'d|'ll| would| will)?{_ADVERB} (?:need|have|like)"
+    r"(?: to (?:know|ask|check|confirm)|(?: \w+){0,3} (?:information|details?|questions?))"
+    r"|I(?:'d|'ll| would| will)? need your|let me (?:check|look|see|find out))\b",
+    re.I,
+)
+#: A further clause, unless all that it promises is to look.
+_GOES_ON = re.compile(
+    r"\b(?:but|however)\b|(?:[,;] |\b(?:and|so|then) )"
+    r"(?:you(?:'ll|'re| will| can| may| are| get)|(?:I|we)(?:'ll| will| can)) (?!(?:\w+ )?"
+    r"(?:check|look|see|find|confirm|tell|help|advise|let you|get back|work out|ask|connect|pass))",
+    re.I,
+)
+
+
+def abstains(text: str) -> bool:
+    """Whether a text only says that the writer, or the source, does not know."""
+    found = cue("abstention").search(text) or cue("about_sources").search(text) or _DOES_NOT_KNOW.search(text)
+    return bool(found and not _GOES_ON.search(text, found.end()))
+
+
+def only_asks(text: str) -> bool:
+    """Whether a text that is no question only asks for a fact."""
+    found = _ASKS.match(text)
+    return bool(found and not _GOES_ON.search(text, found.end()))

@@ -1,0 +1,156 @@
+"""Which of a written policy's amounts a figure claims: the whole, a part of it, or one item's share."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+
+from rebut.discourse.relations import Relation
+from rebut.policy.formulas import Aggregate, Assignment, Comparison, Expression, names, parts
+from rebut.policy.policy import Policy
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.readers.local.additions import Additions
+from rebut.readers.local.facts import Facts
+from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.items import is_itemised
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.quantities import in_unit_of, one_of
+
+_SAME_WORDS = 0.92
+_ORDINALS = ("first", "second", "third", "fourth", "fifth")
+_ONE = re.compile(rf"\b(?:each|per|apiece|other|another|last|{'|'.join(_ORDINALS)})\b", re.I)
+_MONEY_WORDS = re.compile(r"(?:com|mak|ow|du|wil|ll|would|gets?|back|one|each)\w{0,2}")
+
+
+def _stems(text: str) -> set[str]:
+    """The words that say what a sum is for."""
+    words = [each.removesuffix("s") for each in re.findall(r"[a-z]{3,}", cue("total").sub("", text).lower())]
+    empty = (cue("common"), cue("attribute"), cue("auxiliary"), _MONEY_WORDS)
+    return {each[:5] for each in words if not any(kind.fullmatch(each) for kind in empty)}
+
+
+def is_bare_sum(text: str) -> bool:
+    """Whether a text gives a sum and not what it is for: "That's £11 in total."."""
+    return bool(cue("total").search(text)) or not _stems(text)
+
+
+@dataclass
+class Totals:
+    policy: Policy
+    answer: str
+    facts: Facts
+    additions: Additions
+    judge: Judges
+
+    def family(self, amount: Predicate) -> list[Predicate]:
+        """The one whole that an amount goes into, and then its parts. Empty if there is no such whole."""
+        policy = self.policy
+        amounts = [
+            each
+            for each in policy.vocabulary.values()
+            if each.kind is Kind.AMOUNT and each.unit == amount.unit
+        ]
+        used = {name for each in amounts for name in policy.dependencies.get(each.name, ())}
+        wholes = [
+            each for each in amounts if each.name not in used and amount.name in policy.reach(each.name)
+        ]
+        found = [policy.vocabulary[name] for each in wholes for name in policy.reach(each.name)]
+        found = [each for each in found if each in amounts]
+        return found if len(wholes) == 1 and len(found) > 1 else []
+
+    def claimed(self, text: str, figure: Figure, family: list[Predicate]) -> Comparison | None:
+        """A sum is about the whole, unless its words single out a part. None if they do not say which."""
+        whole, *pieces = family
+        self.facts.read(self.policy.inputs_for(whole.name))
+        value = Quantity(in_unit_of(figure, one_of(whole.unit)), whole.unit)
+        words = _own_words(text, figure)
+        own = _stems(words) - _stems(whole.meaning)
+        filled = [each.meaning.replace(BLANK, text[figure.start : figure.end]) for each in pieces]
+        likeness = dict(zip(pieces, self.judge.embed(filled) @ self.judge.embed([words])[0], strict=True))
+        named = [
+            each
+            for each in pieces
+            if likeness[each] > _SAME_WORDS or own & _stems(" ".join([each.meaning, *each.also]))
+        ]
+        sums_up, item = bool(cue("total").search(words)), self._item(words, whole)
+        singles = not sums_up and bool(item or _ONE.search(words) or figure.per)
+        if not named and not singles and (sums_up or not self._totals_another(figure)):
+            return Comparison(whole.name, figure.bound or "=", value)
+        if not named and len(pieces) > 1:
+            # Only its topic can tell which part this is, and a fee for all items is no item's share.
+            shared = [each for each in pieces if not self._is_per_item(each) and not singles]
+            named = shared if len(shared) == 1 and _stems(words) & _stems(shared[0].meaning) else []
+            if not named:
+                return None
+        part = max(named or pieces, key=likeness.__getitem__)
+        subject: Expression | None = part.name
+        if self._is_per_item(part) and item:
+            subject = self._of_item(part, item)
+        elif self._is_per_item(part) and not singles:
+            subject = self._summed(part, whole) if named else None
+        return Comparison(subject, figure.bound or "=", value) if subject else None
+
+    def is_a_count(self, figure: Figure) -> bool:
+        """Whether a figure only says how many items the case has: "your three bags"."""
+        values = (fact.value for fact in self.facts.found.values() if fact)
+        return not figure.kind and any(
+            isinstance(each, tuple) and len(each) == figure.value for each in values
+        )
+
+    def _totals_another(self, figure: Figure) -> bool:
+        """Whether the answer calls some other figure the total, which makes this one a step."""
+        return any(
+            each.kind == figure.kind
+            and each.value != figure.value
+            and cue("total").search(_own_words(self.answer, each))
+            for each in figures(self.answer)
+        )
+
+    def _is_per_item(self, amount: Predicate) -> bool:
+        formulas = parts(rule.head for rule in self.policy.rules)
+        summed = (each for each in formulas if isinstance(each, Aggregate) and len(each.arguments) == 1)
+        return amount.name in self.policy.reach(*names(summed))
+
+    def _item(self, words: str, whole: Predicate) -> Comparison | None:
+        """What marks out the one item that the words name: "the second", "the 6 kg one"."""
+        for each in self.policy.inputs_for(whole.name):
+            fact = self.facts.found.get(each.name)
+            if not (fact and isinstance(fact.value, tuple) and is_itemised(each, self.policy)):
+                continue
+            unit = one_of(each.unit)
+            given = [Quantity(in_unit_of(f, unit), each.unit) for f in figures(words) if f.kind == unit.kind]
+            meant = {value for value in fact.value if value in given and each.unit != whole.unit}
+            meant |= {
+                value
+                for value, ordinal in zip(fact.value, _ORDINALS, strict=False)
+                if re.search(rf"\b{ordinal}\b", words, re.I)
+            }
+            if len(meant) == 1 and len(fact.value) > 1:
+                return Comparison(each.name, "=", meant.pop())
+        return None
+
+    def _added(self, part: Predicate, meaning: str, value: Expression, *body: Comparison) -> str:
+        name = self.additions.declare(Predicate(part.name, meaning, Kind.AMOUNT, unit=part.unit))
+        self.additions.rule(Assignment(name, value), body, (), Relation.RESULT)
+        return name
+
+    def _of_item(self, part: Predicate, item: Comparison) -> str:
+        its = self._added(part, part.meaning, part.name, item)
+        return self._added(part, part.meaning, Aggregate("max", (its,)))
+
+    def _summed(self, part: Predicate, whole: Predicate) -> str:
+        total = Aggregate("sum", (part.name,))
+        if [rule.head for rule in self.policy.rules_for(whole.name)] == [Assignment(whole.name, total)]:
+            return whole.name
+        return self._added(part, f"For all the items together: {part.meaning}", total)
+
+
+def _own_words(text: str, figure: Figure) -> str:
+    """The clause that holds a figure, where a text has several of its kind."""
+    if sum(each.kind == figure.kind for each in figures(text)) == 1:
+        return text
+    joints = [each.span() for each in re.finditer(r"[.,;]\s|\n|[+=]|\b(?:and|plus|so)\b", text)]
+    start = max([0, *(end for _, end in joints if end <= figure.start)])
+    return text[start : min([len(text), *(begin for begin, _ in joints if begin >= figure.end)])]
