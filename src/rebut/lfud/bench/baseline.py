@@ -65,6 +65,17 @@ def cross_validated(items: Sequence[Item], scored: Sequence[Item], by: By, seed:
     return credit / len(scored)
 
 
+def by_length(items: Sequence[Item]) -> float | None:
+    """The accuracy of always picking the shortest option, or the longest if that does better."""
+    sizes = [([len(text) for text in item.options], item.answer) for item in items if item.task in (2, 3, 4)]
+    if not sizes:
+        return None
+    credits = (
+        sum((own[at or 0] == pick(own)) / own.count(pick(own)) for own, at in sizes) for pick in (min, max)
+    )
+    return max(credits) / len(sizes)
+
+
 def _candidates(item: Item) -> Iterator[tuple[Hashable, str]]:
     """For each option, what is asked of which text. In tasks 3 and 4 the given half is not even read."""
     for option in item.options:

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rebut.evaluation.metrics import RESAMPLES, Interval
+from rebut.lfud.bench.baseline import by_length
 from rebut.lfud.bench.results import Result
 from rebut.lfud.items import LETTERS, Item
 from rebut.lfud.kinds import Kind
@@ -40,6 +41,7 @@ class Score:
     failed: int
     chance: float | None
     word_counts: float | None
+    option_length: float | None  #: of always picking the shortest option, or the longest
     by_type: dict[str, float | None]
     valid_sentences: int
     valid_accuracy: float | None
@@ -70,6 +72,7 @@ def score(pairs: Pairs, word_counts: float | None, seed: int = 0) -> Score:
         failed=outcomes["failed"],
         chance=_mean(1 / len(item.options) for item, _ in scored if item.options),
         word_counts=word_counts,
+        option_length=by_length([item for item, _ in scored]),
         by_type={kind: _accuracy(own) for kind, own in kinds.items() if own},
         valid_sentences=len(valid),
         valid_accuracy=on_valid,

@@ -26,6 +26,7 @@ _ROWS: dict[str, Callable[[Score], object]] = {
     "  95% interval": lambda s: s.interval and f"{s.interval[0] * 100:.0f}–{s.interval[1]:.0%}",
     "Chance": lambda s: _percent(s.chance),
     "Word counts": lambda s: _percent(s.word_counts),
+    "Option length": lambda s: _percent(s.option_length),
     "Right on valid sentences": lambda s: _percent(s.valid_accuracy),
     "Balanced accuracy": lambda s: _percent(s.balanced_accuracy),
     "Changed by option order": lambda s: s.order and _percent(s.order.changed),

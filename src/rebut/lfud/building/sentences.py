@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from itertools import count
 from typing import Any
 
 from pydantic import BaseModel
@@ -16,6 +17,8 @@ from rebut.lfud.sets import Entry, Parts, Proposition
 from rebut.lfud.splits import rank
 from rebut.models.chat.replies import InvalidReply
 from rebut.readers.llm.prompting import line, material
+
+_COUNTERPARTS = {"other_conclusion": "conclusion", "other_premise": "premise", "valid": "fallacy"}
 
 
 class Exercise(BaseModel):
@@ -38,12 +41,17 @@ def write(
     told = instructions("write")
 
     def work(row: tuple[Proposition, Kind]) -> dict[str, Any]:
-        reply = chat.fill(told, _material(*row), Exercise, lambda got: _checked(got, row[0]), sample=seed)
-        return reply.value.model_dump()
+        attempts = count()
+
+        def accept(reply: Exercise) -> Exercise:
+            # Only a first reply goes back for its lengths: a model that cannot count still gets a set.
+            return _checked(reply, row[0], {} if next(attempts) else _lengths(*row, seed))
+
+        return chat.fill(told, _material(*row, seed), Exercise, accept, sample=seed).value.model_dump()
 
     rows = [(proposition, kind) for proposition in propositions for kind in TWELVE]
     entries, missing = [], []
-    for done in run.each("Writing sentences", rows, work, lambda row: [told, _material(*row), seed]):
+    for done in run.each("Writing sentences", rows, work, lambda row: [told, _material(*row, seed), seed]):
         proposition, kind = done.row
         if done.error:
             missing.append(f"{name_of(kind)} for {proposition.text!r}: {done.error}")
@@ -61,18 +69,29 @@ def write(
     return entries, missing
 
 
-def _material(proposition: Proposition, kind: Kind) -> str:
+def _lengths(proposition: Proposition, kind: Kind, seed: int) -> dict[str, str]:
+    """Left alone, a model makes the sound text the longer one. So half of the kinds must have it shorter."""
+    places = {
+        name: sorted(TWELVE, key=lambda each: rank(f"{name}:{each}:{proposition.text}", seed)).index(kind)
+        for name in _COUNTERPARTS
+    }
+    return {name: "shorter" if place % 2 else "longer" for name, place in places.items()}
+
+
+def _material(proposition: Proposition, kind: Kind, seed: int) -> str:
+    lengths = _lengths(proposition, kind, seed).items()
     shown = (line(proposition=text, fallacy=bad, valid=good) for text, bad, good in demonstrations(kind))
     return material(
         {
             "Kind": [f"{name_of(kind)}: {definition_of(kind)}"],
             "Examples": shown,
             "Your proposition": [line(proposition=proposition.text)],
+            "Lengths": (f"`{name}`: {length} than `{_COUNTERPARTS[name]}`" for name, length in lengths),
         }
     )
 
 
-def _checked(reply: Exercise, proposition: Proposition) -> Exercise:
+def _checked(reply: Exercise, proposition: Proposition, lengths: dict[str, str]) -> Exercise:
     made = Exercise(**{name: " ".join(text.split()) for name, text in reply})
     if empty := [name for name, text in made if not text]:
         raise InvalidReply(f"`{empty[0]}` is empty")
@@ -80,6 +99,10 @@ def _checked(reply: Exercise, proposition: Proposition) -> Exercise:
     problems += [f"`valid`: {fault}" for fault in faults(made.valid, proposition.text)]
     if words_of(made.fallacy) == words_of(made.valid):
         problems.append("`valid` is the same as `fallacy`")
+    for name, wanted in lengths.items():
+        own, other = (len(words_of(getattr(made, field))) for field in (name, _COUNTERPARTS[name]))
+        if own > other if wanted == "shorter" else own < other:
+            problems.append(f"`{name}` has {own} words, but must be {wanted} than its counterpart's {other}")
     if problems:
         raise InvalidReply("; ".join(problems))
     return made
