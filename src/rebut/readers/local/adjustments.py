@@ -11,10 +11,12 @@ import numpy as np
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import Adjustment, AllOf, AnyOf, Fails, Formula, Shown, Test
+from rebut.readers.local.norms import Adjustment, AllOf, AnyOf, Fails, Formula, Norm, Shown, Test
+from rebut.readers.local.outcomes import Mention
 from rebut.readers.local.quantities import alike, in_unit_of, is_among, number, quantity
+from rebut.readers.local.wording import as_sentence
 
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS, _LEAST_FROM_AFAR = 0.2, 0.4
 
 
 def _likeliest(adjustment: Adjustment, among: list[Test], judge: Judges) -> tuple[Test, float]:
@@ -35,7 +37,9 @@ def _with_new_limit(adjustment: Adjustment, judge: Judges) -> dict[Test, Formula
     ]
     if not among:
         return {}
-    test, _ = _likeliest(adjustment, among, judge)
+    test, likeness = _likeliest(adjustment, among, judge)
+    if test.sentence.section != adjustment.sentence.section and likeness < _LEAST_FROM_AFAR:
+        return {}
     fresh = [each for each in given if alike(each, limits(test.text)[0]) and not is_among(each, test.text)]
     if not fresh or fresh[0].kind in ("date", "clock"):
         return {}
@@ -56,7 +60,9 @@ def _waived(adjustment: Adjustment, judge: Judges) -> dict[Test, Formula]:
         among = [test for test in among if test.text.rstrip(".")[-12:] in stretch]
     if not named:
         test, likeness = _likeliest(adjustment, among, judge)
-        among = [test] if likeness > _LEAST_LIKENESS or len(among) == 1 else []
+        near = test.sentence.section == adjustment.sentence.section
+        fits = likeness > _LEAST_LIKENESS or len(among) == 1 if near else likeness > _LEAST_FROM_AFAR
+        among = [test] if fits else []
     return {test: AnyOf((test, Shown(adjustment.when, adjustment.sentence))) for test in among}
 
 
@@ -65,6 +71,14 @@ def replacements(adjustment: Adjustment, judge: Judges) -> dict[Test, Formula]:
     if not adjustment.earlier:
         return {}
     return _with_new_limit(adjustment, judge) if adjustment.is_limit else _waived(adjustment, judge)
+
+
+def as_norm(adjustment: Adjustment) -> Norm:
+    """An adjustment that fits no condition lays down an outcome of its own: "no booking is needed"."""
+    mention = Mention(adjustment.segment, (), as_sentence(adjustment.text))
+    return Norm(
+        adjustment.segment, [adjustment.sentence], mention, conditions=[adjustment.when], overrides=True
+    )
 
 
 def replaced(formulas: Iterable[Formula], changes: dict[Test, Formula]) -> list[Formula]:

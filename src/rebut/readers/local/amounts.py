@@ -16,7 +16,8 @@ from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.quantities import is_among, quantity, rate_of, symbol
-from rebut.readers.local.routes import Level, Route, is_numeric
+from rebut.readers.local.norms import is_numeric
+from rebut.readers.local.routes import Level, Route
 from rebut.readers.local.vocabulary import Vocabulary
 
 _FACTORS = {"half": 0.5, "halved": 0.5, "a quarter": 0.25, "double": 2.0, "doubled": 2.0, "twice the": 2.0}

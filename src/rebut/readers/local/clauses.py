@@ -20,7 +20,7 @@ HEADS = (
     *(Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME, Role.LEFT_OPEN),
     *(Role.SWITCH_OFF, Role.WAIVER, Role.NEW_LIMIT),
 )
-_NEW_ROUTE = re.compile(r"[,;] or\b|\bor (?:if|when|where|unless)\b")
+_NEW_ROUTE = re.compile(r"[,;] or\b|, and (?:to|for)\b|\bor (?:if|when|where|unless)\b")
 
 
 @dataclass(eq=False)
@@ -50,10 +50,17 @@ def _is_alternative(segment: Segment, unit: Unit) -> bool:
     return unit.alternative > 0.5 and not is_clause and bool(joint.strip() or unit is segment.units[0])
 
 
+def _narrows(segment: Segment, unit: Unit | None) -> bool:
+    """Whether a unit qualifies just the one before it, as "who …" does in "A, or B who …"."""
+    return bool(
+        unit and not _is_alternative(segment, unit) and not re.search(r"[,;]|\band\b", segment.before(unit))
+    )
+
+
 def _joined(segment: Segment, units: Sequence[Unit]) -> list[Formula]:
     """Conditions that must all hold. "Or" binds tighter than "and", unless a comma or "if" sets it off."""
     routes: list[list[list[Formula]]] = [[]]
-    for unit in units:
+    for unit, following in zip(units, [*units[1:], None], strict=False):
         test = Test(wording.condition(segment, unit), segment.sentence, unit.role is Role.SCOPE)
         negated = unit.role is not Role.EXCEPTION and re.search(
             r"\b(?:without|until)\W*$", segment.before(unit), re.I
@@ -61,7 +68,9 @@ def _joined(segment: Segment, units: Sequence[Unit]) -> list[Formula]:
         term: Formula = Fails(test) if negated else test
         if not routes[-1] or not _is_alternative(segment, unit):
             routes[-1].append([term])
-        elif len(routes[-1]) > 1 and _NEW_ROUTE.search(segment.before(unit)):
+        elif _NEW_ROUTE.search(segment.before(unit)) and (
+            len(routes[-1]) > 1 or (len(routes[-1][0]) == 1 and _narrows(segment, following))
+        ):
             routes.append([[term]])
         else:
             routes[-1][-1].append(term)

@@ -15,7 +15,7 @@ from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Origin, Unread
 from rebut.readers.local import judges, language
-from rebut.readers.local.adjustments import replaced, replacements
+from rebut.readers.local.adjustments import as_norm, replaced, replacements
 from rebut.readers.local.grouping import leaves_open, matters
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.limits import limits
@@ -40,7 +40,15 @@ def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> 
         ]
     for adjustment in structure.adjustments:
         changes = replacements(adjustment, judge)
-        affected = set(changes or adjustment.earlier[-1:])
+        nearby = [
+            test for test in adjustment.earlier if test.sentence.paragraph == adjustment.sentence.paragraph
+        ]
+        affected = set(changes or nearby[-1:])
+        if not changes:
+            place = sum(
+                each.sentence.passage.span <= adjustment.sentence.passage.span for each in structure.norms
+            )
+            structure.norms.insert(place, as_norm(adjustment))
         for norm in (
             each for each in structure.norms if affected & set(tests(each.conditions + each.requirements))
         ):

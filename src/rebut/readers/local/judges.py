@@ -85,6 +85,20 @@ def _scores(states: Array, hints: Array, member: Parameters) -> Array:
     return np.asarray((scores + hints @ member["direct.weight"].T) / member["temperature"])
 
 
+def _chances(name: str, states: Array, hints: Array) -> Array:
+    """Of one question at a time, so that not even rounding depends on what else is asked."""
+    return softmax(np.mean([_scores(states, hints, member) for member in members(name)], axis=0))
+
+
+def as_evidence(chances: Array) -> Array:
+    return np.asarray(np.log(chances + 1e-3) / 2 + 1, np.float32)
+
+
+def weighed(name: str, chances: Array, surroundings: Sequence[float]) -> Array:
+    """An outcome question's chances, in the light of where its two texts stand: for "links" or "claims"."""
+    return _chances(name, np.array(surroundings, np.float32), as_evidence(chances))
+
+
 class Judges:
     def __init__(self, nli: NLI, embedder: Embedder) -> None:
         self.nli, self.embedder = nli, embedder
@@ -109,22 +123,18 @@ class Judges:
             row[3 : 3 + len(each.hints)] = each.hints
         return standardise(vectors).reshape(len(questions), -1), np.concatenate([logits / 2, hints], 1)
 
-    def _chances(self, name: str, questions: Sequence[Question]) -> Array:
+    def _asked(self, name: str, questions: Sequence[Question]) -> Array:
         def answer(keys: Sequence[tuple[str, Question]]) -> Iterator[Array]:
             for start in range(0, len(keys), _BATCH):
                 batch = self.inputs([question for _, question in keys[start : start + _BATCH]])
-                # One row at a time, so that not even rounding depends on what else is asked.
-                for states, hints in zip(*batch, strict=True):
-                    yield softmax(
-                        np.mean([_scores(states, hints, member) for member in members(name)], axis=0)
-                    )
+                yield from (_chances(name, states, hints) for states, hints in zip(*batch, strict=True))
 
         return np.array(self._answers.recall([(name, each) for each in questions], answer)).reshape(-1, 3)
 
     def facts(self, questions: Sequence[Question]) -> Array:
         """The chances of YES, UNKNOWN and NO for each fact question or value question."""
-        return self._chances("facts", questions)
+        return self._asked("facts", questions)
 
     def outcomes(self, questions: Sequence[Question]) -> Array:
         """The chances of SAME, UNRELATED and OPPOSITE for each outcome question."""
-        return self._chances("outcomes", questions)
+        return self._asked("outcomes", questions)

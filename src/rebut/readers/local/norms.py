@@ -8,6 +8,7 @@ from typing import TypeAlias
 
 from rebut.discourse.units import Segment
 from rebut.documents.outline import Sentence
+from rebut.readers.local.limits import limits
 from rebut.readers.local.outcomes import Mention
 
 
@@ -65,6 +66,10 @@ def tests(formulas: Iterable[Formula]) -> Iterator[Test]:
             yield from tests(formula.parts if isinstance(formula, AnyOf | AllOf) else [formula.part])
 
 
+def is_numeric(formulas: Iterable[Formula]) -> bool:
+    return any(limits(test.text) for test in tests(formulas))
+
+
 @dataclass(eq=False)
 class Exemption:
     """Switches a norm, or another exemption, off."""
@@ -106,6 +111,10 @@ class Adjustment:
 
     text: str
     when: Formula
-    sentence: Sentence
+    segment: Segment
     is_limit: bool
     earlier: tuple[Test, ...]  #: the conditions that it might be about, nearest last
+
+    @property
+    def sentence(self) -> Sentence:
+        return self.segment.sentence

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from rebut.discourse.units import Role, Segment, Unit
+from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
 from rebut.readers.local.network import Array
 
@@ -48,17 +49,28 @@ def _groups(segment: Segment) -> list[list[Unit]]:
     return groups
 
 
+def _topic(sentence: Sentence) -> str:
+    topic = sentence.stem if sentence.stem and len(sentence.stem.text.split()) < 9 else sentence.heading
+    if topic is None or (topic.passage.span[0] < 4 and not topic.text.endswith((":", "?"))):
+        return ""  # the document's title says nothing about one rule
+    return topic.text
+
+
 def mentions(segments: Iterable[Segment]) -> Iterator[Mention]:
-    before = ""
+    last: Mention | None = None
     for segment in segments:
         sentence = segment.sentence
-        topic = sentence.stem if sentence.stem and len(sentence.stem.text.split()) < 9 else sentence.heading
-        if topic and topic.passage.span[0] < 4 and not topic.text.endswith((":", "?")) and not sentence.stem:
-            topic = None  # the document's title says nothing about one rule
         for units in _groups(segment):
-            text = wording.outcome(segment, units)
-            before = wording.resolved(text, before, topic.text if topic else "")
-            yield Mention(segment, tuple(units), before)
+            previous = last.segment.sentence if last else None
+            near = previous and (previous.paragraph == sentence.paragraph or previous is sentence.stem)
+            text = wording.resolved(
+                wording.outcome(segment, units),
+                last.text if last and near else "",
+                _topic(sentence),
+                continues=previous is sentence,
+            )
+            last = Mention(segment, tuple(units), text)
+            yield last
 
 
 def worth_comparing(found: Sequence[Mention], vectors: Array) -> Iterator[tuple[int, int]]:

@@ -9,6 +9,7 @@ from rebut.discourse.relations import Relation
 from rebut.policy.drafting import Provision
 from rebut.policy.formulas import Literal
 from rebut.policy.records import Closing, Kind, Modality, Predicate
+from rebut.readers.local import wording
 from rebut.readers.local.amounts import amounts
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.implied import add_implied_conditions, is_denial
@@ -23,9 +24,7 @@ _SUBJECT = re.compile(r"^(?:\S+ ){0,7}?\S+(?= (?:may|can|must|should) (?!be\b))"
 
 def _vagueness(norm: Norm) -> tuple[bool, ...]:
     """The wording that names an outcome best has conditions, and leans on no other sentence."""
-    leans = norm.mention and re.search(
-        r"\b(?:one|it|them|so|this|that|those|such)\b", norm.mention.words, re.I
-    )
+    leans = norm.mention and wording.leans(norm.mention.words)
     return bool(leans or norm.is_fallback), not norm.conditions, norm.is_cell
 
 

@@ -108,8 +108,12 @@ def _says_nothing(unit: Unit) -> bool:
         unit.text,
         re.I,
     )
+    unlimited = re.fullmatch(
+        r"(?:at|on|in|for) (?:any|all) (?:time|day|hour|age|point|stage|case|reason)s?", unit.text, re.I
+    )
     return bool(
         dangles
+        or unlimited
         or (points and unit.sentence.text.endswith(":"))
         or (unit.role is not Role.EXCEPTION and re.fullmatch(generic, unit.text, re.I))
     )

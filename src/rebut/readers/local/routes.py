@@ -11,7 +11,7 @@ from rebut.readers.local.grouping import Matter
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, all_of, tests
+from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, all_of, is_numeric, tests
 
 
 class Level(IntEnum):
@@ -31,10 +31,6 @@ class Route:
     conditions: tuple[Formula, ...]
     level: Level
     is_implied: bool = False  #: the source does not word it: it is the other side of an "only" or "unless"
-
-
-def is_numeric(formulas: tuple[Formula, ...]) -> bool:
-    return any(limits(test.text) for test in tests(formulas))
 
 
 def _main_sign(matter: Matter) -> bool:

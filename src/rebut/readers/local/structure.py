@@ -10,12 +10,12 @@ from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
+from rebut.readers.local.allowances import excess, stated_limit
 from rebut.readers.local.clauses import HEADS, Clause, clauses
 from rebut.readers.local.evidence import YES_OR_NO
 from rebut.readers.local.figures import figures
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import (
     Adjustment,
     Exemption,
@@ -26,43 +26,14 @@ from rebut.readers.local.norms import (
     Test,
     all_of,
     any_of,
+    is_numeric,
     tests,
 )
 from rebut.readers.local.outcomes import Mention, mentions
-from rebut.readers.local.quantities import is_among
+from rebut.readers.local.references import refers_to
 from rebut.readers.local.tables import table_norms
 
-_REFERENCE = re.compile(
-    r"\b(?:(?:sub-?)?(?:clause|section|paragraph)|rule|article|condition|regulation|by-?e?law|item|point)s? "
-    r"(\d+(?:\.\d+)*)?((?: ?\(\w{1,4}\))*)",
-    re.I,
-)
 _REACH = 60  # how many norms back a reference without a number can point
-
-
-def refers_to(text: str, origin: Sentence, sentences: Sequence[Sentence]) -> set[Sentence]:
-    """The sentences of the clause that a text names. "Paragraph (2)" is looked for near its origin first."""
-    found = _REFERENCE.search(text)
-    wanted = (*filter(None, [found[1]]), *re.findall(r"\w+", found[2])) if found else ()
-    marker = found[2].strip() if found and not found[1] else ""
-    if inline := {
-        each
-        for each in sentences
-        if marker and each.paragraph == origin.paragraph and each.text.startswith(marker)
-    }:
-        return inline
-    for depth in range(len(origin.clause), -1, -1) if wanted else ():
-        path = origin.clause[:depth] + wanted
-        named = {each for each in sentences if each is not origin and each.clause[: len(path)] == path}
-        if named := named or {
-            each for each in sentences if not depth and wanted[0] in each.clause and wanted[-1] in each.clause
-        }:
-            return named
-    return set()
-
-
-def _is_numeric(formula: Formula) -> bool:
-    return any(limits(test.text) for test in tests([formula]))
 
 
 def _is_scope(formula: Formula) -> bool:
@@ -80,6 +51,7 @@ class Structure:
     _inherited: dict[Sentence, list[Formula]] = field(default_factory=dict)
     _contrasted: dict[Segment, Norm] = field(default_factory=dict)
     _exemption: Exemption | None = None
+    _switches: dict[Sentence, Exemption] = field(default_factory=dict)
 
     @staticmethod
     def of(segments: Sequence[Segment]) -> Structure:
@@ -89,13 +61,22 @@ class Structure:
             mentioned.setdefault(id(mention.segment), []).append(mention)
         cells = table_norms(segments)
         for clause in clauses(segments):
+            structure._stop_waiting(clause.segment.sentence)
             if clause.segment.sentence.cells:
                 structure.norms += cells.get(clause.segment.sentence, ())
             else:
                 structure._read(clause, mentioned.get(id(clause.segment), []))
-        for clause in structure._waiting:
-            structure._under_heading(clause)
+        structure._stop_waiting(None)
         return structure
+
+    def _stop_waiting(self, sentence: Sentence | None) -> None:
+        """Requirements wait for an outcome only while the text stays on their subject."""
+        if self._waiting and (
+            sentence is None or (self.norms and _is_apart(self._waiting[-1].segment.sentence, sentence))
+        ):
+            for clause in self._waiting:
+                self._under_heading(clause)
+            self._waiting.clear()
 
     def _read(self, clause: Clause, mentioned: list[Mention]) -> None:
         segment = clause.segment
@@ -128,8 +109,15 @@ class Structure:
             and self._exemption.sentences[0] is sentence
         ):
             return [*taken, self._exemption.condition]
+        if self._waiting and segment.having(*HEADS) and segment.having(Role.OTHERWISE, Role.SAME_CONDITIONS):
+            terms = [each for waiting in self._waiting for each in waiting.conditions + waiting.requirements]
+            self._waiting.clear()
+            met = terms if segment.having(Role.SAME_CONDITIONS) or not terms else [Fails(all_of(terms))]
+            return [*taken, *met, *clause.conditions]
         recent = [norm for norm in self.norms[:-4:-1] if norm.sentence.section == sentence.section]
         recent = [norm for norm in recent if norm.sentence.paragraph == sentence.paragraph] or recent
+        if recent:
+            _take_limit(recent[0], segment)
         before = next((norm for norm in recent if norm.conditions or norm.exemptions), None)
         if before is None:
             named = [
@@ -139,9 +127,7 @@ class Structure:
             return [*taken, *scopes, *clause.conditions]
         adjoins = before.sentence is sentence and before is self.norms[-1]
         bare = not clause.conditions
-        compares = (
-            adjoins and any(map(_is_numeric, before.conditions)) and cue("by_comparison").search(segment.text)
-        )
+        compares = adjoins and is_numeric(before.conditions) and cue("by_comparison").search(segment.text)
         if segment.having(Role.OTHERWISE) or (bare and (segment.having(Role.OPPOSITE_OUTCOME) or compares)):
             taken += self._otherwise(segment, before)
             self._contrasted[segment] = before
@@ -160,16 +146,16 @@ class Structure:
 
     def _otherwise(self, segment: Segment, before: Norm) -> list[Formula]:
         """What fails: for "heavier ones" the limit, "otherwise" all but the scope, "anyone else" all."""
-        if (excess := _excess(before)) and before.exemptions:
+        if (beyond := excess(before)) and before.exemptions:
             before.exemptions = before.exemptions[:-1]
-            before.conditions = [*before.conditions, Fails(excess[0].condition)]
-            return [*before.conditions[:-1], excess[0].condition]
+            before.conditions = [*before.conditions, Fails(beyond[0].condition)]
+            return [*before.conditions[:-1], beyond[0].condition]
         if not before.conditions:
             return [Fails(Shown(before.exemptions[-1].condition, segment.sentence))]
         words = " ".join(unit.text for unit in segment.having(Role.OTHERWISE))
         failing = []
         if cue("comparative").search(re.sub(r"\b(?:other|either|neither)\b", "", words, flags=re.I)):
-            failing = [each for each in before.conditions if _is_numeric(each)]
+            failing = [each for each in before.conditions if is_numeric([each])]
         if not failing and not re.search(r"\b(?:else|other|others|rest)\b", words, re.I):
             failing = [each for each in before.conditions if not _is_scope(each)]
         failing = failing or before.conditions
@@ -184,9 +170,7 @@ class Structure:
         for norm in norms:
             norm.conditions = conditions + clause.requirements
             norm.necessary, norm.contrasts = clause.necessary, self._contrasted.get(segment)
-            norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions] + _excess(
-                norm
-            )
+            norm.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions] + excess(norm)
             norm.is_fallback = bool(
                 segment.having(Role.OTHERWISE) or norm.contrasts or (norm.echoes and not clause.conditions)
             )
@@ -200,7 +184,9 @@ class Structure:
     def _give_up(self, sentence: Sentence) -> None:
         """An unplaced sentence bears on the norm before it, if it denies or restricts anything."""
         restricts = any(cue(name).search(sentence.text) for name in ("negation", "conditional", "override"))
-        self.unplaced.append((sentence, self._foregoing(sentence) if restricts else None))
+        foregoing = self._foregoing(sentence) if restricts else None
+        heads_another = foregoing and _is_apart(foregoing.sentence, sentence) and not _points_back(sentence)
+        self.unplaced.append((sentence, None if heads_another else foregoing))
 
     def _echoed(self, segment: Segment) -> Norm:
         """The norm that an ellipsis repeats. "May not" reaches back past bare statements to a "may"."""
@@ -235,18 +221,17 @@ class Structure:
             for each in self.norms[-4:]
             if each.sentence.section == sentence.section and not is_denial(each)
         ]
-        if is_denial(foregoing) and not points and granting:  # "Cover does not apply" is about the cover
-            foregoing = granting[-1]
+        if is_denial(foregoing) and not points and granting and wording.is_negative(segment.text):
+            foregoing = granting[-1]  # "Cover does not apply" is about the cover
         exemption = Exemption(all_of(own or clause.exceptions), clause.sentences)
         exemption.exemptions = [Exemption(each, clause.sentences) for each in clause.exceptions if own]
-        named = refers_to(segment.text, sentence, [norm.sentence for norm in self.norms])
+        named = refers_to(segment.text, sentence, [*(norm.sentence for norm in self.norms), *self._switches])
         targets = [norm for norm in self.norms if norm.sentence in named]
-        inner = self._exemption or next(iter(foregoing.exemptions[-1:]), None)
-        if (
-            not targets
-            and inner
-            and re.search(r"\b(?:th\w+|such) (?:exception|exemption|saving|exclusion)", segment.text, re.I)
-        ):
+        targets = [norm for norm in targets if not norm.is_fallback] or targets
+        lifted = [each for said, each in self._switches.items() if said in named]
+        inner = lifted[-1] if lifted else None if targets else self._narrowed(segment, foregoing)
+        self._switches[sentence] = exemption
+        if inner and not targets:
             inner.exemptions.append(exemption)
             return
         last = self.adjustments[-1] if self.adjustments and not targets else None
@@ -261,6 +246,18 @@ class Structure:
             target.exemptions.append(exemption)
         self._exemption = exemption
 
+    def _narrowed(self, segment: Segment, foregoing: Norm) -> Exemption | None:
+        """The exception that a sentence takes part of back, if it is not one more exception to the rule."""
+        text, last = segment.text, self._exemption
+        if cue("further").search(text) or re.search(r"\b(?:nor|neither|either)\b", text, re.I):
+            return None
+        names_one = cue("relief").search(text) or (cue("ban").search(text) and not is_denial(foregoing))
+        named = names_one and not re.search(r"\b(?:is|are|makes?) (?:an?|the)\b|\b(?:only|one) ", text)
+        if last is None:
+            return foregoing.exemptions[-1] if foregoing.exemptions and named else None
+        nested = segment.sentence.stem is last.sentences[0]
+        return last if named or nested or cue("override").search(text) else None
+
     def _adjust(self, clause: Clause, conditions: list[Formula]) -> None:
         segment = clause.segment
         earlier: list[Test] = list(
@@ -271,15 +268,13 @@ class Structure:
         own = set(tests(conditions))
         if not conditions and self.norms and self.norms[-1].sentence is segment.sentence:
             conditions = self.norms[-1].conditions
-        if not conditions or not earlier:
+        if not conditions:
             self._give_up(segment.sentence)
             return
         when = all_of([*conditions, *(Fails(Shown(each, segment.sentence)) for each in clause.exceptions)])
         for unit in segment.having(Role.WAIVER, Role.NEW_LIMIT):
             others = tuple(test for test in earlier if test not in own)
-            self.adjustments.append(
-                Adjustment(unit.text, when, segment.sentence, unit.role is Role.NEW_LIMIT, others)
-            )
+            self.adjustments.append(Adjustment(unit.text, when, segment, unit.role is Role.NEW_LIMIT, others))
 
     def _headless(self, clause: Clause, conditions: list[Formula]) -> None:
         """A clause with no outcome: a list's stem, an addition to another norm, or a bare statement."""
@@ -293,7 +288,7 @@ class Structure:
         if conditions and not (listed or clause.requirements or clause.exceptions) and continued:
             self._inherited[sentence] = conditions
         elif clause.terms and (listed or clause.requirements or clause.exceptions):
-            if foregoing := self._foregoing(sentence):
+            if (foregoing := self._foregoing(sentence)) and not _starts_afresh(clause, foregoing):
                 self._restrict(self._first_of(foregoing), clause)
             else:
                 self._waiting.append(clause)
@@ -333,6 +328,11 @@ class Structure:
         """Requirements with no outcome anywhere qualify for whatever their heading names."""
         sentence = clause.segment.sentence
         heading = sentence if sentence.kind is Kind.HEADING else sentence.heading
+        if clause.requirements and len(clause.sentences) == 1 and self.norms and not _is_headed(sentence):
+            subject = re.split(rf" (?:{cue('required').pattern}|should)\b", clause.segment.text)[0]
+            mention = Mention(clause.segment, (), wording.as_sentence(f"{subject}: the requirement is met"))
+            self.norms.append(Norm(clause.segment, [sentence], mention, conditions=clause.terms))
+            return
         if heading is None:
             self.unplaced += [(each, None) for each in clause.sentences]
             return
@@ -340,6 +340,48 @@ class Structure:
             mention = Mention(clause.segment, (), wording.as_sentence(f"You qualify: {heading.text}"))
             self.norms.append(Norm(clause.segment, [heading], mention))
         self._restrict(self.norms[-1], clause)
+
+
+def _is_headed(sentence: Sentence) -> bool:
+    """Whether it lies under a heading other than the document's title."""
+    return bool(
+        sentence.heading and (sentence.heading.passage.span[0] > 3 or sentence.heading.text[-1] == "?")
+    )
+
+
+def _is_apart(earlier: Sentence, later: Sentence) -> bool:
+    """Whether a new section starts between them or, in a text without sections, a new paragraph."""
+    if earlier.section != later.section or _is_headed(later):
+        return earlier.section != later.section
+    return earlier.paragraph != later.paragraph and later.kind is not Kind.ITEM
+
+
+def _points_back(sentence: Sentence) -> bool:
+    return wording.leans(sentence.text) or any(
+        cue(each).search(sentence.text) for each in ("further", "override")
+    )
+
+
+def _starts_afresh(clause: Clause, foregoing: Norm) -> bool:
+    """Whether requirements open a subject of their own, rather than add to the rule before them."""
+    sentence = clause.segment.sentence
+    if not clause.requirements or not _is_apart(foregoing.sentence, sentence) or _points_back(sentence):
+        return False
+    heading = sentence if sentence.kind is Kind.HEADING else sentence.heading
+    about = f"{heading.text if heading and foregoing.sentence.heading is not heading else ''} {sentence.text}"
+    addressed = re.match(
+        rf"(?:you|they|(?:the |an? |all )?{cue('everybody').pattern})\b", sentence.text, re.I
+    )
+    shared = wording.stems(about) & wording.stems(foregoing.sentence.text)
+    return not (shared or cue("criteria").search(about) or (addressed and not _is_headed(sentence)))
+
+
+def _take_limit(norm: Norm, following: Segment) -> None:
+    """Where "longer ones" or "in that time" has no limit to point at, it points at the outcome's figure."""
+    words = " ".join(unit.text for unit in following.having(Role.OTHERWISE, Role.SAME_CONDITIONS))
+    compares = cue("by_comparison").search(words) or cue("extent").search(words)
+    if compares and not is_numeric(norm.conditions) and not excess(norm):
+        norm.conditions = [*norm.conditions, *filter(None, [stated_limit(norm, words)])]
 
 
 def _contrasts(segment: Segment) -> bool:
@@ -362,21 +404,3 @@ def _is_title(segment: Segment) -> bool:
     return run_in or (
         sentence.kind is Kind.HEADING and not segment.having(Role.CONDITION) and not figures(sentence.text)
     )
-
-
-def _excess(norm: Norm) -> list[Exemption]:
-    """Whoever "may keep up to six hens" may not keep more."""
-    text = norm.mention.text if norm.mention and norm.mention.units else ""
-    found = [
-        each
-        for each in figures(text)
-        if each.bound == "<=" and norm.mention and is_among(each, norm.mention.words)
-    ]
-    bound = found and re.match(
-        r"up to|at most|(?:no|not) more than|a? ?maximum of", text[found[0].start :], re.I
-    )
-    if len(figures(text)) != 1 or not bound or not cue("permitted").search(text):
-        return []
-    more = f"{text[: found[0].start]}more than{text[found[0].start + bound.end() :]}"
-    more = cue("permitted").sub("", re.sub(r"\b(?:may|can) be\b", "are", more))
-    return [Exemption(Test(wording.as_sentence(more), norm.sentence), [norm.sentence])]

@@ -141,25 +141,31 @@ def outcome(segment: Segment, units: Sequence[Unit]) -> str:
             named = True
     text = " ".join(pieces) or segment.text
     text = re.sub(r" only\b", "", text, count=1) if segment.having(Role.CONDITION) else text
-    heading = segment.sentence.heading
+    text, heading = re.sub(r"^A(?:nswer)? ?: ", "", text), segment.sentence.heading
     if heading and heading.text.endswith("?") and (answer := re.match(r"(yes|no)\b(?! \w)\W*", text, re.I)):
         return text[answer.end() :] or statement(heading.text, affirmed=answer[1].lower() == "yes")
     return as_sentence(text)
 
 
-def resolved(text: str, before: str, topic: str) -> str:
-    """Give an outcome that leans on its context ("It is free.", "Allowed.") a subject or a topic."""
-    subject = re.match(rf"((?:\S+ ){{1,5}}?)(?:{cue('auxiliary').pattern}|cannot|costs?)\b", before)
+def resolved(text: str, before: str, topic: str, *, continues: bool = False) -> str:
+    """Give an outcome that leans on its context ("It is free.", "Allowed.") a subject or a topic.
+
+    `before` is the paragraph's last outcome, and this one `continues` its sentence or not.
+    """
+    verb = rf"(?:{cue('auxiliary').pattern}|cannot|costs?)(?:n't)?\b"
+    subject = re.match(rf"((?:\S+ ){{1,5}}?){verb}", before.rpartition("? ")[2])
+    if continues and subject and re.match(verb, _lower(text)):
+        text = subject[1] + _lower(text)
     pronoun = re.match(
         r"(?:It|They|These|This|One)(?=(?:'s| (?:is|are|can\w*|may|must|will|should|do\w*|costs?))\b)", text
     )
     if pronoun and subject and not re.match(rf"(?:{_PRONOUN}|This|These)\b", subject[1], re.I):
         return subject[1].strip() + text[pronoun.end() :].replace("'s ", " is ", 1)
-    return (
-        f"{topic.rstrip(':.')}{'' if topic.endswith('?') else ':'} {text}"
-        if topic and len(text.split()) <= 4 and not _stands_alone(text)
-        else text
-    )
+    topic = re.sub(r"^Q\w*[:.] ", "", topic)
+    terse = len(text.split()) <= 4 and not _stands_alone(text)
+    if topic and (terse or (len(stems(text)) < 3 and not stems(text) & stems(topic))):
+        return f"{topic.rstrip(':.')}{'' if topic.endswith('?') else ':'} {text}"
+    return text
 
 
 def _stands_alone(text: str) -> bool:
@@ -187,7 +193,7 @@ def statement(question: str, *, affirmed: bool = True) -> str:
     text = re.split(
         r"(?<=[.!?]) |[,;:] (?:so |and |but )?(?=(?i:can|do|does|is|are|will|am) )", question.strip()
     )[-1]
-    text = re.sub(r"^(?:so|and|but|then)\W+", "", text.rstrip("? "), flags=re.I)
+    text = re.sub(r"^(?:(?:so|and|but|then)\W+|Q\w*[:.] )", "", text.rstrip("? "), flags=re.I)
     determiner = r"(?:the|my|our|your|his|her|their|an?|any|(?:this|that|these|those)(?! (?:an?|the)\b))"
     found = re.match(rf"({cue('auxiliary').pattern}) ((?:{determiner} (?=\S+ ))?\S+) (.+)", text, re.I)
     if not found:
@@ -222,6 +228,17 @@ def as_addressed(text: str) -> str:
     """A case's "I" is the answer's "you"."""
     words = {"i am": "you are", "i'm": "you're", "i was": "you were", "i": "you", "me": "you", "my": "your"}
     return as_sentence(_swap(text, words | {"we": "you", "our": "your"}))
+
+
+def stems(text: str) -> set[str]:
+    """The starts of a text's content words."""
+    words = re.findall(r"[a-z]{3,}", text.lower())
+    return {word.removesuffix("s")[:5] for word in words if not cue("common").fullmatch(word)}
+
+
+def leans(text: str) -> bool:
+    """Whether a text needs another to say what it is about."""
+    return bool(re.search(r"\b(?:ones?|it|them|so|this|that|these|those|such)\b", text, re.I))
 
 
 def is_negative(text: str) -> bool:
