@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 import typer
 
+from rebut.cli import lfud_training
 from rebut.cli.options import AsJson, LlmUrl, print_json, require_output
 from rebut.errors import InputError, ModelError
 
@@ -228,6 +229,10 @@ def bench(
         terminal.show(summary)
     if summary.errors:
         raise ModelError(f"{len(summary.errors)} questions failed, and the same command tries them again")
+
+
+app.command()(lfud_training.train)
+app.command()(lfud_training.study)
 
 
 def _listed(counts: dict[str, int]) -> str:

@@ -1,0 +1,1 @@
+from tests.lfud.training.tiny import rebut, tiny  # noqa: F401
