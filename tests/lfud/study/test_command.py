@@ -68,18 +68,22 @@ def test_a_stopped_study_loses_nothing_and_leaves_another_process_s_run_alone(st
 
     def choose(_, prompts, __):
         calls.append(prompts)
-        if len(calls) == 2:
+        if len(calls) == 4:  # the second batch of the second run
             raise KeyboardInterrupt
         return [0] * len(prompts)
 
     monkeypatch.setattr(LocalModel, "choose", choose)
-    full = ARMS.replace("[training]", 'keep_weights = true\n[training]\nmethod = "full"')
+    rows = [{"premises": ["So."], "conclusion": f"{n}.", "label": n % 2 == 0} for n in range(6)]
+    write_lines(tmp_path / "test.jsonl", rows)
+    full = f'{ARMS}test = "test.jsonl"'.replace(
+        "[training]", 'keep_weights = true\n[training]\nmethod = "full"'
+    )
     assert study(full)[0] == 130
     assert accuracies(study(full, "--report")[1]) == {"Origin": 0.5}
     with FileLock(next(tmp_path.glob("out/runs/*logic*")) / ".lock"):
         assert list(accuracies(study(full)[1])) == ["Origin", "Origin+LFUD"]
     _, summary, said = study(full)
-    assert (summary["scored"], len(calls), "Training on" in said) == (3, 4, False)
+    assert (summary["scored"], len(calls), "Training on" in said) == (3, 3 * 2 + 1, False)
     assert len(list(tmp_path.glob("out/runs/*/weights/model.safetensors"))) == 3
 
 

@@ -6,13 +6,15 @@ import gc
 import shutil
 import time
 from collections.abc import Sequence
-from itertools import groupby
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from rebut.errors import InputError
+from rebut.batch.journal import Journal
+from rebut.batch.runner import run_rows
+from rebut.errors import InputError, ModelError
 from rebut.lfud.local import LONGEST_REWRITE, LocalModel, prompt_ids
+from rebut.lfud.study.downstream import Question
 from rebut.lfud.study.plan import Run
 from rebut.lfud.study.results import Reply, Result, folder_of, save, saved
 from rebut.lfud.training import network
@@ -21,6 +23,8 @@ from rebut.lfud.training.examples import Example, Say
 from rebut.lfud.training.hardware import Hardware
 from rebut.lfud.training.settings import Settings
 from rebut.lfud.training.trainer import memory_plan, train
+
+_WEIGHTS, _JOURNAL = "weights", "replies.journal"
 
 
 class Windows:
@@ -60,14 +64,15 @@ def run_all(runs: Sequence[Run], windows: Windows, output: Path, *, keep_weights
             if saved(run, output):
                 continue
             say(f"Run {number} of {len(waiting)}: {run.model}, {run.dataset}, {run.arm}, seed {run.seed}")
-            save(_result(run, folder / "weights", say), run, output)
+            save(_result(run, folder, say), run, output)
+            (folder / _JOURNAL).unlink()
             if run.examples and not keep_weights:
-                shutil.rmtree(folder / "weights")
+                shutil.rmtree(folder / _WEIGHTS)
         gc.collect()
 
 
-def _result(run: Run, weights: Path, say: Say) -> Result:
-    training = None
+def _result(run: Run, folder: Path, say: Say) -> Result:
+    training, weights = None, folder / _WEIGHTS
     if run.examples:
         training = train(run.model, run.examples, weights, run.settings, seed=run.seed, say=say)
         gc.collect()  # or the trained model would still hold its memory
@@ -76,15 +81,8 @@ def _result(run: Run, weights: Path, say: Say) -> Result:
         model = LocalModel.load(str(weights))
     else:
         model = LocalModel.load(run.model, adapter=weights if training else None)
-    texts: list[str] = []
-    for letters, group in groupby(run.test, lambda question: question.letters):
-        prompts = [question.prompt for question in group]
-        if letters:
-            texts += [letters[place] for place in model.choose(prompts, [letters] * len(prompts))]
-        else:
-            taken = max(len(prompt_ids(model.tokenizer, prompt)) for prompt in prompts)
-            room = model.window - taken if model.window else LONGEST_REWRITE
-            texts += model.write(prompts, longest=min(room, LONGEST_REWRITE))
+    with Journal(folder / _JOURNAL, {"losses": training and training.losses}) as journal:
+        texts = _replies(model, run.test, journal)
     return Result(
         model=run.model,
         dataset=run.dataset,
@@ -93,5 +91,28 @@ def _result(run: Run, weights: Path, say: Say) -> Result:
         examples=len(run.examples),
         losses=training.losses if training else (),
         seconds=round(time.monotonic() - started + (training.seconds if training else 0), 1),
-        replies=tuple(Reply(id=each.id, text=text) for each, text in zip(run.test, texts, strict=True)),
+        replies=tuple(Reply(id=each.id, text=texts[each]) for each in run.test),
     )
+
+
+def _replies(model: LocalModel, test: Sequence[Question], journal: Journal) -> dict[Question, str]:
+    """In batches of like length, each saved as it ends."""
+    sizes = {each: len(prompt_ids(model.tokenizer, each.prompt)) for each in test}
+    order = sorted(test, key=sizes.__getitem__)
+    batches = [order[start : start + model.batch_size] for start in range(0, len(order), model.batch_size)]
+
+    def prompts(batch: list[Question]) -> list[str]:
+        return [each.prompt for each in batch]
+
+    def answer(batch: list[Question]) -> list[str]:
+        if letters := batch[0].letters:
+            return [letters[place] for place in model.choose(prompts(batch), [letters] * len(batch))]
+        room = model.window - sizes[batch[-1]] if model.window else LONGEST_REWRITE
+        return model.write(prompts(batch), longest=min(room, LONGEST_REWRITE))
+
+    texts: dict[Question, str] = {}
+    for done in run_rows(batches, answer, journal, content=prompts):
+        if done.error:
+            raise ModelError(f"{done.error}. Finished work is kept, and the same command resumes")
+        texts |= zip(done.row, done.result, strict=True)
+    return texts
