@@ -119,6 +119,14 @@ def test_people_judge_in_a_sheet(bench, server, published, tmp_path):
     assert "sheet.csv, line 2: `mended` is 'maybe'" in refusal(*command)
 
 
+def test_no_sheet_is_written_while_a_rewrite_is_missing(bench, server, tmp_path):
+    server.script(failure(400, "busy"), "Nothing follows from that.")
+    bench("--tasks", 5, "--sheet", sheet := tmp_path / "sheet.csv", code=4)
+    assert not sheet.exists()
+    bench("--tasks", 5, "--sheet", sheet)
+    assert len(sheet.read_text("utf-8").splitlines()) == 9
+
+
 def test_the_papers_split_is_shown_to_leak(server, tmp_path):
     server.script("A")
     path = save_csv(tmp_path / "rows.csv", published_rows(PROPOSITIONS))

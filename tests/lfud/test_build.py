@@ -178,6 +178,13 @@ def test_a_malformed_line_of_a_set_is_named(server, tmp_path, change, message):
         load(save_lines(path, entries))
 
 
+def test_the_questions_of_an_edited_sentence_are_broken(server, tmp_path):
+    entries = lines_of(path := build(server, tmp_path))
+    entries[2]["sentence"] = "Bees hum because they hum."
+    broken = load(save_lines(path, entries)).broken
+    assert [(each.place, each.task) for each in broken] == [("line 3", 1), ("line 3", 2), ("line 3", 5)]
+
+
 def test_the_demonstrations_pass_the_checks():
     for kind in TWELVE:
         assert len(demonstrations(kind)) == 3

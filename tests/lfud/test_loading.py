@@ -113,15 +113,13 @@ def test_broken_questions_are_reported_and_the_rest_of_their_rows_kept(tmp_path)
     rows[0]["task3"]["options"] = ["Something.", ""]
     rows[1]["task4"]["question"] = "The conclusion is: \nWhich premise?"
     rows[2]["task4"]["options"] = ["The same.", "the same"]
-    rows[3]["task5"]["question"] = "Mend some other sentence."
     found = load(save_csv(tmp_path / "rows.csv", rows))
     assert found.broken == (
         Broken("line 2", 3, "the right option is empty"),
         Broken("line 3", 4, "the question gives no conclusion"),
         Broken("line 4", 4, "two options are the same"),
-        Broken("line 5", 5, "the question is not about the row's sentence"),
     )
-    assert len(found.items) == 36
+    assert len(found.items) == 37
 
 
 def test_negatives_come_once_each_and_in_the_sets_own_words(published, tmp_path):

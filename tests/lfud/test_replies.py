@@ -51,6 +51,9 @@ YES_OR_NO = Item("0.1", 1, "P", "S", None, "Q", (NO, YES), 1)
         "B. A premise repeats the claim.",
         "The answer is B, and a close look shows why.",
         "The answer is B, not C.",
+        *("I think B.", "Answer - B", "Sure! B", "B is the one that loops", "Some reasoning.\n\n**B**"),
+        "A is a generalisation, while B loops. So B.",
+        "Answer: B\nThe other choice is A, which is weaker.",
         "The text that commits this fallacy is B) It is so because it is so.",
     ],
 )
@@ -73,6 +76,8 @@ def test_these_all_pick_b(reply):
             "Not A",
         ),
         *("A is wrong.", "The answer is not B.", "None of them", "Yes", "e.g. a circle", "A.I. cannot say"),
+        "Option A is a generalisation. Option B is circular.",
+        "A) generalises, B) loops, C) cites.",
         "A) Cats purr, so they are glad.\nB) It is so because it is so.",
     ],
 )

@@ -85,7 +85,7 @@ def words_of(text: str) -> tuple[str, ...]:
 
 def sifted(style: str, placed: Iterable[tuple[str, Item]]) -> ItemSet:
     """The items, each given with its place in the file, less those that are broken."""
-    judged = [(place, item, _fault_of(item)) for place, item in placed]
+    judged = [(place, item, _fault_of(item, style)) for place, item in placed]
     return ItemSet(
         style,
         tuple(item for _, item, fault in judged if not fault),
@@ -93,7 +93,7 @@ def sifted(style: str, placed: Iterable[tuple[str, Item]]) -> ItemSet:
     )
 
 
-def _fault_of(item: Item) -> str | None:
+def _fault_of(item: Item, style: str) -> str | None:
     """Why the question cannot be answered, if it cannot."""
     options = [words_of(option) for option in item.options]
     if not all(options):
@@ -104,8 +104,9 @@ def _fault_of(item: Item) -> str | None:
     *above, _ = item.question.strip().split("\n")
     if item.task in (3, 4) and "".join(above).strip().endswith(":"):
         return f"the question gives no {'premise' if item.task == 3 else 'conclusion'}"
-    if item.task in (1, 5) and " ".join(words_of(item.sentence)) not in " ".join(words_of(item.question)):
-        return "the question is not about the row's sentence"
+    quoted = {1: item.question, 2: item.options[item.answer or 0] if item.options else "", 5: item.question}
+    if style == "built" and item.sentence not in quoted.get(item.task, item.sentence):
+        return "the sentence was edited after its question was made; `rebut lfud review -o` makes it again"
     return None
 
 

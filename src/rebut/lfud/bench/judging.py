@@ -64,6 +64,8 @@ def by_people(items: Sequence[Item], results: Sequence[Result], sheet: Path) -> 
     """Write the rewrites to `sheet` or, once it exists, read the marks in it. It is never written over."""
     waiting = _waiting(items, results)
     if not sheet.exists():
+        if any(result.error for result in results if result.task == 5):
+            return list(results)  # the run that mends those failures writes a whole sheet
         rows = [
             (item.id, item.kind and name_of(item.kind), item.sentence, result.replies[0], "", "")
             for item, result in waiting

@@ -21,11 +21,14 @@ _DENIED = re.compile(
     r"\s*(?:\?|(?:[-:–—]\s*)?(?:is\s+)?(?:wrong|incorrect)\b|(?:is|does)\s*n[o'’]t\b|cannot\b)", re.IGNORECASE
 )
 _DECLARED = (
-    r"(?i:\b(?:answer|choice|(?:correct|right|best) (?:option|one|letter))(?: to [^\n.:]{1,40}?)?"
-    r"\s*(?:(?:is|would be|must be)\b\s*:?|[:=])|\b(?:choose|pick|select|go with))\s*"
+    r"(?i:(?<!other )(?<!wrong )(?<!incorrect )"
+    r"\b(?:answer|choice|(?:correct|right|best) (?:option|one|letter))(?: to [^\n.:]{1,40}?)?"
+    r"\s*(?:(?:is|would be|must be)\b\s*:?|[-:=–])|\b(?:choose|pick|select|go with))\s*"
 )
+_CONCLUDED = rf"(?i:\b(?:so|therefore|thus|hence|think|say|sure))[,:!]?\s+{_LETTER}[.!]?$"
 _ENDORSED = r"\s+(?i:is\s+(?:the\s+)?(?:correct|right|best|answer))"
 _MARKED = r"(?:(?:\b(?i:option|choice)|\bis|['’]s)[ \t]+\(?|\(|^)(?P<letter>" + _CAPITAL + r")\)?"
+_YES_OR_NO = rf"(?:[^\n]*?{_DECLARED})?(yes|no)\b(?!\s+(?:or|and|idea|way|one)\b|/)"
 _NEGATED = re.compile(r"(?:\bnot|n['’]t|\bneither|\bnever)\s+(?:\w+\s+)?$", re.IGNORECASE)
 
 
@@ -40,9 +43,7 @@ def choice_in(reply: str, item: Item) -> int | None:
         if picked := find(text):
             (letter, *others) = picked
             return item.letters.index(letter) if not others and letter in item.letters else None
-    if item.task == 1 and (
-        said := re.match(rf"(?:[^\n]*?{_DECLARED})?(yes|no)\b(?!\s+(?:or|and|idea|way|one)\b|/)", text, re.I)
-    ):
+    if item.task == 1 and (said := re.match(_YES_OR_NO, text, re.IGNORECASE)):
         return item.options.index(YES if said[1].lower() == "yes" else NO)
     spelt = f" {' '.join(words_of(text))} "
     quoted = [place for place, words in enumerate(options) if f" {' '.join(words)} " in spelt]
@@ -51,23 +52,21 @@ def choice_in(reply: str, item: Item) -> int | None:
 
 def _declared(text: str) -> set[str]:
     """As in "the answer is B". Of several, the last: a model may think again."""
-    found = [*re.finditer(_DECLARED + _LETTER, text), *re.finditer(_LETTER + _ENDORSED, text)]
-    found = [each for each in found if not _rejected(text, each)]
+    patterns = (_DECLARED + _LETTER, _LETTER + _ENDORSED, _CONCLUDED)
+    found = [each for pattern in patterns for each in re.finditer(pattern, text) if not _rejected(text, each)]
     return _with_rivals(text, max(found, key=re.Match.end)) if found else set()
 
 
 def _opening(text: str) -> set[str]:
-    """As in "B, since …", unless the reply goes on to list the other options."""
+    """As in "B, since …". A reply that walks through the options also opens with a letter, but picks none."""
     first = re.match(_LETTER, text)
     if not first or _rejected(text, first):
         return set()
-    listed = {letter.upper() for letter in re.findall(r"(?m)^\(?([A-Ha-h])[).]", text)}
-    return _with_rivals(text, first) | (listed if _is_list(text) else set())
-
-
-def _is_list(text: str) -> bool:
-    """Whether the lines are options A, B and so on, each with its text, from the very first."""
-    return bool(re.match(r"\(?[Aa][).] ?\S[^\n]*\n(?:[^\n]*\n)*?\(?[Bb][).]", text))
+    is_subject = re.match(r" (?!because|since|as\b)\w", text[first.end("letter") :])
+    if is_subject or re.match(r"\(?[Aa][).] ?\S.*?\s\(?[Bb]\)|A\. ?\S.*?\nB\.", text, re.DOTALL):
+        named = (each for each in re.finditer(_LETTER, text) if not _rejected(text, each))
+        return {each["letter"].upper() for each in named}
+    return _with_rivals(text, first)
 
 
 def _marked(text: str) -> set[str]:
