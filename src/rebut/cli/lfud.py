@@ -36,7 +36,8 @@ def build(
     llm_url: LlmUrl = None,
     propositions: Annotated[Path | None, typer.Option(help="A text file, with one to a line.")] = None,
     documents: Annotated[
-        list[Path] | None, typer.Option(help="A document or folder to take propositions from.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="A document or folder to take propositions from."),
     ] = None,
     limit: Annotated[
         int | None, typer.Option(min=1, help="Use a seeded sample of your propositions.")
@@ -148,7 +149,8 @@ def bench(
     adapter: Annotated[Path | None, typer.Option(help="An adapter's folder, for the local model.")] = None,
     tasks: Annotated[str | None, typer.Option(metavar="1,2,...", help="Only these tasks.")] = None,
     negatives: Annotated[
-        list[Path] | None, typer.Option(help="BIG-bench's CSV, or their folder: valid sentences for task 1.")
+        list[Path] | None,
+        typer.Option(metavar="PATH", help="Valid sentences for task 1: BIG-bench's CSV files."),
     ] = None,
     split: Annotated[Literal["all", "train", "test"], typer.Option(help="The part to score.")] = "all",
     split_by: Annotated[
