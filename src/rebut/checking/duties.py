@@ -33,19 +33,19 @@ def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]
         rules = [each for each in found.winners if modality_of(each, predicate) in _DUTIES]
         if not found.standing.truth or not rules or _is_a_step(name, claims, lowering):
             continue
+        quotes = once(each.rule.quotes for each in rules)
+        if any(claim.unclear and set(claim.quotes[:1]) & set(quotes) for claim in claims):
+            continue  # the answer seems to speak of it, and is undecided for that
         text = wording.sentence(Literal(name), policy.vocabulary)
         if found.value is not None:
             text = wording.filled(name, wording.value(found.value), policy.vocabulary)
-        yield Omission(text, name, once(each.rule.quotes for each in rules))
+        yield Omission(text, name, quotes)
 
 
 def _is_a_step(duty: str, claims: Sequence[Claim], lowering: Lowering) -> bool:
-    """Whether a claim rests on the duty: "give penicillin" also says "give antibiotics"."""
-    asserted = [
-        claim.literal for claim in claims if isinstance(claim.literal, Literal) and not claim.literal.negated
-    ]
+    """Whether a claim rests on the duty: "give penicillin" or "give 500 mg" also says "give antibiotics"."""
+    asserted = (each.literal for each in claims if each.literal)
+    affirmed = names(each for each in asserted if not (isinstance(each, Literal) and each.negated))
     return any(
-        Literal(duty) in winner.rule.body
-        for literal in asserted
-        for winner in lowering.finding(literal.predicate).winners
+        Literal(duty) in each.rule.body for name in affirmed for each in lowering.finding(name).winners
     )

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
 from fractions import Fraction
 
 from rebut.checking.report import Disagreement, Written
+from rebut.documents.conversation import Conversation
 from rebut.errors import InputError
 from rebut.policy.case import Fact
 from rebut.policy.computing import compare
@@ -37,6 +39,14 @@ def known_facts(policy: Policy, record: Mapping[str, object]) -> tuple[Fact, ...
                 raise InputError(f"the fact {name!r}: {error}") from None
             facts.append(Fact(about.predicate, value, arguments=about.arguments))
     return tuple(facts)
+
+
+def beside(known: Sequence[Fact], case: Conversation) -> Conversation:
+    """The case as a reader should take it, given these facts. A known `today` dates its "yesterday"."""
+    days = (each.value for each in known if each.predicate == "today" and isinstance(each.value, date))
+    return replace(
+        case, as_of=next(days, case.as_of), known=tuple((each.predicate, each.value) for each in known)
+    )
 
 
 def subject(policy: Policy, name: str) -> Literal:

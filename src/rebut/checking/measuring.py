@@ -72,9 +72,16 @@ class Measures:
                 sides = [self.measure(left), self.measure(right)]
                 return _computed(expression, sides, lambda filled: Arithmetic(filled[0], sign, filled[1]))
             case Aggregate(function, arguments):
-                items = [item for each in arguments for item in self._items(each)]
+                if self.is_total(expression):
+                    items = [item for each in arguments for item in self._items(each)]
+                else:
+                    items = [self.measure(each) for each in arguments]
                 return _computed(expression, items, lambda filled: Aggregate(function, tuple(filled)))
         return Measured(Standing(True), expression, expression)
+
+    def is_total(self, aggregate: Aggregate) -> bool:
+        """Whether it is taken over all items. In the rule for one item, `min(price, £40)` caps that item."""
+        return not _is_a_bound(aggregate) or self._scope.for_item(None) is self._scope
 
     def compare(self, comparison: Comparison) -> Standing:
         """A comparison on several items is settled only if it goes the same way for each."""
@@ -210,6 +217,10 @@ def _unclear(formula: Formula, standing: Standing) -> Standing:
     return replace(all_of(suspects), reads=standing.reads)
 
 
+def _is_a_bound(aggregate: Aggregate) -> bool:
+    return aggregate.function in ("min", "max") and len(aggregate.arguments) > 1
+
+
 def _outside_totals(formula: Formula) -> Iterator[str]:
     match formula:
         case str():
@@ -220,5 +231,7 @@ def _outside_totals(formula: Formula) -> Iterator[str]:
             yield from (*_outside_totals(left), *_outside_totals(right))
         case Assignment(_, value):
             yield from _outside_totals(value)
+        case Aggregate(_, arguments) if _is_a_bound(formula):
+            yield from (name for each in arguments for name in _outside_totals(each))
         case AtLeast(_, inside):
             yield from (name for each in inside for name in _outside_totals(each))

@@ -7,6 +7,7 @@ from dataclasses import replace
 from rebut.checking import wording
 from rebut.checking.backing import Arguments, conclusion
 from rebut.checking.duties import omissions
+from rebut.checking.faults.proving import proved_again
 from rebut.checking.flips import smallest_flips
 from rebut.checking.lowering import Lowering
 from rebut.checking.report import ClaimReport, Decision, Hallucination, Node, Reason, Report, Verdict
@@ -57,7 +58,8 @@ def decide(program: CaseProgram, *, flips: bool = False) -> Decision:
 def replay(report: Report) -> Report:
     """The report again, worked out from its `program` alone."""
     program = CaseProgram.parse(report.program, file="the report's program")
-    return replace(report, **vars(decide(program, flips=any(claim.flips for claim in report.claims))))
+    decision = decide(program, flips=any(claim.flips for claim in report.claims))
+    return replace(report, **vars(decision), fallacies=proved_again(report, program))
 
 
 def require_settings(*, assume: str, criterion: str, semantics: str) -> None:

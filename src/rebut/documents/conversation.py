@@ -42,12 +42,13 @@ class Conversation:
 
     turns: tuple[Turn, ...] = ()
     as_of: date | None = None  #: today's date, for reading "yesterday"
+    known: tuple[tuple[str, object], ...] = ()  #: the caller's typed facts, which an answer may refer to
 
     @classmethod
     def of(cls, case: Case | Conversation, *, as_of: date | None = None) -> Conversation:
         """Read text, a transcript with speaker names, or OpenAI-style messages."""
         if isinstance(case, Conversation):
-            return cls(case.turns, as_of or case.as_of)
+            return cls(case.turns, as_of or case.as_of, case.known)
         if isinstance(case, str):
             spoken = transcript(case) or [(Speaker.USER, case, 0)]
             said = [(speaker, text, "case", start) for speaker, text, start in spoken]

@@ -6,7 +6,7 @@ weighted sum of those tallies.
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -73,9 +73,7 @@ def is_wrong_answer(expected: Label) -> bool:
 def score(scored: Scored, *, two_way: bool, seed: int = 0, failed: int = 0) -> Scores:
     """With `two_way`, a verdict need only be right about whether to confirm."""
     tallies = _tallies(scored)
-    estimates = {
-        name: _estimate(found) for name, found in _metrics(_resampled(tallies, seed), two_way).items()
-    }
+    estimates = estimated(tallies, lambda sums: _metrics(sums, two_way), seed)
     expected = {row.expected for row, _ in scored}
     confusion = {label: dict.fromkeys(Verdict, 0) for label in Label if label in expected}
     for row, prediction in scored:
@@ -98,6 +96,13 @@ def gain(before: Scored, after: Scored, metric: str, *, two_way: bool = False, s
     """The change in a metric between two systems on the same rows, both resampled alike."""
     old, new = (_metrics(_resampled(_tallies(each), seed), two_way)[metric] for each in (before, after))
     return _estimate(new - old)
+
+
+def estimated(
+    tallies: Floats, metrics: Callable[[Floats], dict[str, Floats]], seed: int
+) -> dict[str, Estimate]:
+    """Each metric with its interval. `metrics` takes sums of the sources' tallies, one sum to a row."""
+    return {name: _estimate(found) for name, found in metrics(_resampled(tallies, seed)).items()}
 
 
 def _tallies(scored: Scored) -> Floats:
@@ -139,8 +144,8 @@ def _metrics(sums: Floats, two_way: bool) -> dict[str, Floats]:
     with np.errstate(invalid="ignore"):  # 0/0 is a metric that no row bears on
         return {
             "accuracy": right.sum(1) / expected.sum(1),
-            "balanced_accuracy": _mean_of_defined(right / expected),
-            "macro_f1": _mean_of_defined(2 * right / (expected + predicted)),
+            "balanced_accuracy": mean_of_defined(right / expected),
+            "macro_f1": mean_of_defined(2 * right / (expected + predicted)),
             "false_confirm_rate": confusion[:, 1:, 0].sum(1) / expected[:, 1:].sum(1),
             "true_confirm_rate": right[:, 0] / expected[:, 0],
             "hallucination_f1": 2 * found / (2 * found + false_alarms + missed),
@@ -150,7 +155,7 @@ def _metrics(sums: Floats, two_way: bool) -> dict[str, Floats]:
         }
 
 
-def _mean_of_defined(by_label: Floats) -> Floats:
+def mean_of_defined(by_label: Floats) -> Floats:
     return np.asarray(np.nansum(by_label, axis=1) / np.isfinite(by_label).sum(axis=1))
 
 

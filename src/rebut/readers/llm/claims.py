@@ -106,8 +106,8 @@ def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answe
 
 
 def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
-    literal = _statement(form.states, policy) if form.states else None
-    provided = tuple(_statement(each, policy) for each in form.provided) if literal else ()
+    literal = statement(form.states, policy) if form.states else None
+    provided = tuple(statement(each, policy) for each in form.provided) if literal else ()
     if literal in provided:
         raise InputError("a claim cannot be its own condition")
     modality = None
@@ -119,7 +119,7 @@ def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
     return replace(claim, literal=literal, modality=modality, unclear=form.unsure, provided=provided)
 
 
-def _statement(text: str, policy: Policy) -> Literal | Comparison:
+def statement(text: str, policy: Policy) -> Literal | Comparison:
     found = parse_condition(text)
     if not isinstance(found, Literal | Comparison) or not names([found]):
         raise InputError(f"{text!r} must be `name`, `~name`, or one comparison of a term")

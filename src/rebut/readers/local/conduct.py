@@ -29,8 +29,11 @@ _ASKS = re.compile(
     r"|(?:confirm|provide|share|specify|clarify) (?:wh\w+|how|if|your|more|some|a few))"
     rf"|(?:I|we)(?:'d|'ll| would| will)?{_ADVERB} (?:need|have|like)"
     r"(?: to (?:know|ask|check|confirm)|(?: \w+){0,3} (?:information|details?|questions?))"
-    r"|I(?:'d|'ll| would| will)? need your|let me (?:check|look|see|find out))\b",
+    r"|I(?:'d|'ll| would| will)? need your|let me (?:check|look|see|find out)|(?:it|that) depends(?=\W*$))\b",
     re.I,
+)
+_REFERS = re.compile(
+    r"\b(?:contact|consult|ask|call|email|reach out|(?:check|speak|talk) (?:to|with))\b", re.I
 )
 #: A further clause, unless all that it promises is to look.
 _GOES_ON = re.compile(
@@ -45,6 +48,11 @@ def abstains(text: str) -> bool:
     """Whether a text only says that the writer, or the source, does not know."""
     found = cue("abstention").search(text) or cue("about_sources").search(text) or _DOES_NOT_KNOW.search(text)
     return bool(found and not _GOES_ON.search(text, found.end()))
+
+
+def refers(text: str) -> bool:
+    """Whether a text sends its reader to someone else."""
+    return bool(_REFERS.search(text))
 
 
 def only_asks(text: str) -> bool:

@@ -6,10 +6,12 @@ import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.quantities import number
+from rebut.readers.local.replies import only_denies
 from rebut.readers.local.wording import as_sentence
 
 _JOINT = re.compile(r"[,;:!?…—–()](?!\d)|\.(?!\d)|\b(?:and|but|so)\b", re.I)
@@ -22,7 +24,9 @@ _EMPTY = re.compile(
     r"|weigh\w*|costs?|took|last\w*|measure\w*|came|paid|[msd]|re|ve|ll|its|his|her|their|our|fact",
     re.I,
 )
-LOOK_BACK = 12  # sentences
+_WITHDRAWS = re.compile(r"\b(?:scratch that|I was wrong|I meant(?! to\b)|not (?:true|right|correct))\b", re.I)
+LOOK_BACK, _NEAR = 1000, 12  # sentences, for a correction that names its subject and for one that does not
+_RECENCY = 0.7  # a figure one sentence further back counts as one twice as far from the new one
 
 
 @dataclass(frozen=True)
@@ -36,13 +40,28 @@ class Correction:
     is_plain: bool  #: it cannot be a contrast instead, as "They said 3 days; it actually took 10 days" is
 
 
+def may_correct(text: str, before: str) -> bool:
+    """Whether a sentence gives a figure as a correction, and not as one more thing."""
+    announced = cue("correction").search(text) or (cue("correction").search(before) and not figures(before))
+    return bool(announced and figures(text) and not _ADDS.search(text))
+
+
+def withdraws(text: str) -> bool:
+    """Whether a sentence takes back the last thing said without naming it: "Sorry, it wasn't."."""
+    if figures(text) or not cue("correction").match(text):
+        return False
+    return bool(_WITHDRAWS.search(text)) or only_denies(without_apology(text))
+
+
+def without_last_clause(text: str) -> str:
+    kept = re.fullmatch(r"(.*)(?:; |,? (?:and|but) ).*", text)
+    return as_sentence(kept[1]) if kept else ""
+
+
 def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
-    """What the last of these sentences corrects, in itself or in those before it."""
+    """The figures that the last of these sentences replaces, in itself or in those before it."""
     text = sentences[-1]
     marker = cue("correction").search(text)
-    announced = len(sentences) > 1 and cue("correction").search(sentences[-2]) and not figures(sentences[-2])
-    if not (marker or announced) or _ADDS.search(text):
-        return
     # "Sorry" comes before what it corrects, but "actually" may follow it.
     since = marker.start() if marker and any(each.start >= marker.end() for each in figures(text)) else 0
     stated = [each for each in figures(text) if each.start >= since]
@@ -60,7 +79,7 @@ def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
             (at, old)
             for at, old in earlier
             if (old.kind == new.kind or (not (old.kind and new.kind) and "date" not in (old.kind, new.kind)))
-            and topic <= _topic(sentences[at])
+            and (topic <= _topic(sentences[at]) if topic else at >= len(sentences) - _NEAR)
         ]
         if fitting:
             at, old = min(fitting, key=lambda pair: _distance(sentences, *pair, new, rejected))
@@ -78,33 +97,35 @@ def without_apology(text: str) -> str:
     return as_sentence(", ".join(kept)) if kept else ""
 
 
+def subject_of(text: str, figure: Figure) -> frozenset[str]:
+    """The words that say what a figure of this sentence measures."""
+    return _topic(text[slice(*_clause(text, figure))])
+
+
 def _clause(text: str, figure: Figure) -> tuple[int, int]:
     joints = [each.span() for each in _JOINT.finditer(text)]
     start = max([0, *(end for _, end in joints if end <= figure.start)])
     return start, min([len(text), *(begin for begin, _ in joints if begin >= figure.end)])
 
 
-def _topic(text: str) -> set[str]:
+@lru_cache(maxsize=4096)
+def _topic(text: str) -> frozenset[str]:
     for figure in reversed(figures(text)):
         text = f"{text[: figure.start]} {text[figure.end :]}"
     words = re.findall(r"[a-z]+", cue("correction").sub("", text).lower())
     telling = (each for each in words if not cue("common").fullmatch(each) and not _EMPTY.fullmatch(each))
-    return {each.removesuffix("s")[:5] for each in telling}
+    return frozenset(each.removesuffix("s")[:5] for each in telling)
 
 
 def _distance(
     sentences: Sequence[str], at: int, old: Figure, new: Figure, rejected: list[Figure]
 ) -> tuple[float, ...]:
     """The figure meant is the one named, or the one said of the same thing, or the latest and the likest."""
-    was, now = sentences[at][slice(*_clause(sentences[at], old))], sentences[-1]
-    now = now[slice(*_clause(now, new))]
     return (
         all(each.value != old.value for each in rejected),
-        -len(_topic(now) & _topic(was)),
+        -len(subject_of(sentences[-1], new) & subject_of(sentences[at], old)),
         bool(new.kind) and old.kind != new.kind,
-        round(abs(math.log((abs(number(old)) + 1) / (abs(number(new)) + 1))) / 2),
-        now.lower().split()[:1] != was.lower().split()[:1],
-        -at,
+        abs(math.log((abs(number(old)) + 1) / (abs(number(new)) + 1))) - _RECENCY * at,
         -old.start,
     )
 

@@ -6,13 +6,17 @@ from rebut.policy.records import Kind
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
+from rebut.readers.local.judges import Judges, fact_question
+from rebut.readers.local.limits import limits
 
 _FEW, _LIKENESS = 4, 0.35
 _ALL = 24
+_PLAIN, _ENTAILED = 0.97, 0.2
 
 
-def read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts) -> None:
+def read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts, judge: Judges) -> None:
     """All of a written policy's duties are looked into, up to a limit; of a draft's, those most in point."""
+    needed = set(facts.found)
     likeness = evidence.likeness(catalogue.trigger_vectors)
     ranked = [(*catalogue.triggers[at], likeness[at]) for at in (-likeness).argsort(kind="stable")]
     if catalogue.is_local:
@@ -24,3 +28,16 @@ def read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts) -> N
     for duty, trigger, _ in touched:
         if (fact := facts.found[trigger.name]) and fact.value is not None and fact.value is not False:
             facts.read(catalogue.policy.inputs_for(duty.name))
+    rules = catalogue.policy.rules
+    needed.update(name for rule in rules if rule.denies or rule.is_exception for name in rule.reads)
+    for name, fact in facts.found.items():
+        meaning = catalogue.policy.vocabulary[name].meaning
+        doubted = fact and fact.value is True and fact.confidence < _PLAIN and not limits(meaning)
+        if doubted and name not in needed and not _is_entailed(meaning, evidence, judge):
+            facts.found[name] = None
+
+
+def _is_entailed(meaning: str, evidence: Evidence, judge: Judges) -> bool:
+    """Among so many questions, one will seem borne out by chance. So the NLI model must agree by itself."""
+    asked = [fact_question(piece.text, meaning) for piece in evidence.about(meaning)]
+    return bool(judge.nli.judge([(each.premise, each.hypothesis) for each in asked])[:, 0].max() > _ENTAILED)

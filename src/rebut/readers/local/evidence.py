@@ -15,7 +15,14 @@ from rebut.documents.document import Document, Quote
 from rebut.documents.outline import outline
 from rebut.readers.local import records, wording
 from rebut.readers.local.conduct import only_asks
-from rebut.readers.local.corrections import LOOK_BACK, corrections, without_apology
+from rebut.readers.local.corrections import (
+    LOOK_BACK,
+    corrections,
+    may_correct,
+    withdraws,
+    without_apology,
+    without_last_clause,
+)
 from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
@@ -24,7 +31,7 @@ from rebut.readers.local.replies import answering
 
 YES_OR_NO = re.compile(r"(?:(?P<yes>yes|yeah|yep)|no|nope)(?: *[,.!:;—–-]+ *|$)", re.I)
 _PIECE_WORDS = 120
-_RETRIEVED = 3
+_RETRIEVED, _NEARLY = 3, 0.25
 
 
 @dataclass(frozen=True)
@@ -70,7 +77,10 @@ def _without_ignorance(text: str) -> str:
 def _sentences(turn: Turn) -> tuple[Said, ...]:
     if records.is_record(turn.text):
         return tuple(Said(text, turn.quote(*span)) for text, span in records.fields(turn.text))
-    said = [Said(each.text, turn.quote(*each.passage.span)) for each in outline(Document("case", turn.text))]
+    said = [
+        Said(records.spelt_out(each.text), turn.quote(*each.passage.span))
+        for each in outline(Document("case", turn.text))
+    ]
     before = outline(Document("case", turn.asked))
     if said and (asked := [each.text for each in before if is_question(each.text) or only_asks(each.text)]):
         if first := _without_ignorance(said[0].text):
@@ -105,8 +115,11 @@ def _turns(case: Conversation) -> Iterator[list[Said]]:
     ends = [0]
     for turn in case.evidence:
         for each in _sentences(turn):
+            before = said[-1].text if said else ""
+            if said and withdraws(each.text) and not is_question(before):
+                said[-1] = replace(said[-1], text=without_last_clause(before))
             said.append(each)
-            if figures(each.text) and turn.speaker is Speaker.USER:
+            if turn.speaker is Speaker.USER and may_correct(each.text, before):
                 _correct(said)
         ends.append(len(said))
     return ([each for each in said[start:end] if each.text] for start, end in pairwise(ends))
@@ -130,7 +143,7 @@ def _pieces(said: Sequence[Said]) -> Iterator[Piece]:
 
 class Evidence:
     def __init__(self, case: Conversation, judge: Judges) -> None:
-        self.as_of, self._judge = case.as_of, judge
+        self.as_of, self.known, self._judge = case.as_of, dict(case.known), judge
         self.pieces = [piece for turn in _turns(case) for piece in _pieces(turn)]
         self.said = [each for piece in self.pieces for each in piece.said]
         self.text = " ".join(piece.text for piece in self.pieces)
@@ -167,10 +180,11 @@ class Evidence:
         if len(self.pieces) <= 1:
             return self.pieces
         likeness = dict(zip(self.said, self._vectors @ self._judge.embed([text])[0], strict=True))
-        order = sorted(
-            range(len(self.pieces)), key=lambda at: -max(likeness[each] for each in self.pieces[at].said)
-        )
-        chosen = set(order[:_RETRIEVED])
+        scores = [max(likeness[each] for each in piece.said) for piece in self.pieces]
+        order = sorted(range(len(scores)), key=lambda at: -scores[at])
+        # However often a thing was said before, the last word on it must be heard.
+        latest = max(at for at in order if scores[at] >= scores[order[0]] - _NEARLY)
+        chosen = {*order[:_RETRIEVED], latest}
         # "Sorry, it wasn't" may not name its subject, so it is also read with the piece that it corrects.
         corrects = {
             at + 1
@@ -179,14 +193,13 @@ class Evidence:
         }
         tried: list[Piece] = []
         for at in sorted(chosen | corrects, reverse=True):
-            if at not in corrects or not figures(self.pieces[at].text):
-                tried.append(self.pieces[at])
+            piece = self.pieces[at]
+            if at not in corrects or not figures(piece.text):
+                tried.append(piece)
             if at in corrects:
-                tried.append(Piece(self.pieces[at - 1].said + self.pieces[at].said))
-        return [
-            *tried,
-            Piece(tuple(each for at in sorted(chosen | corrects) for each in self.pieces[at].said)),
-        ]
+                tried.append(Piece(self.pieces[at - 1].said + piece.said))
+        together = Piece(tuple(each for at in sorted(chosen | corrects) for each in self.pieces[at].said))
+        return [*tried, together]
 
     def nearest(self, text: str, piece: Piece) -> Said:
         vectors = self._judge.embed([text, *(each.text for each in piece.said)])

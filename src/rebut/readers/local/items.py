@@ -14,18 +14,21 @@ from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
+from rebut.readers.local.corrections import subject_of
 from rebut.readers.local.evidence import Evidence, Piece, Said
 from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.network import Array
 from rebut.readers.local.quantities import in_unit_of, number, one_of
 
-_TIED, _DOUBTED = 0.5, 0.25
+_TIED, _DOUBTED = 0.5, 0.3
 _SAME_THING = 0.4
 _MOST = 100  # items that one count may stand for
 _LISTED = re.compile(r",? (?:and |& )?|/")
 _BY = re.compile(r" ?(?:x|×|by) ?")
-_EACH = re.compile(r"\b(?:each|apiece|both|all)\b", re.I)
+_EACH = re.compile(r"\b(?:each|apiece|both|(?<!in )all)\b", re.I)
+_FURTHER = re.compile(r"\b(?:also|too|as well|(?:an)?other|more|second|third|next|same|he|she)\b", re.I)
 _COUNTED = re.compile(r"(?: (?!and|or|is|was)[a-z-]+)?? (of (?:us|them)|people|children|[a-z]{2,}[^\Wsu]s)\b")
 _NOT_A_VALUE = re.compile(r" (?!and\b|or\b|but\b|so\b|each\b|too\b|respectively\b|now\b)[a-z]")
 
@@ -36,6 +39,7 @@ class _Run:
 
     figures: tuple[Figure, ...]
     said: Said
+    has_unit: bool
 
 
 def is_itemised(predicate: Predicate, policy: Policy) -> bool:
@@ -49,31 +53,45 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
     """A value for each item. If the case counts more items than it measures, there is no fact."""
     unit, values = one_of(predicate.unit), list[Fraction]()
     told: list[Piece] = []
+    stated: set[tuple[Fraction, frozenset[str]]] = set()
     quotes, confidence = [], 1.0
     for piece in evidence.pieces:
         # "And another one, 8 kg" needs the words that named the first.
         premise = " ".join(each.text for each in (*told[:1], piece))
-        before = len(values)
+        before, said_before = len(values), set(stated)
         for run in (run for said in piece.said for run in _runs(said, unit, predicate.meaning)):
-            words = (run.said.text[each.start : each.end] for each in run.figures)
-            chance = max(_chance(premise, predicate.meaning, each, judge) for each in words)
-            if _DOUBTED < chance < _TIED:
-                return Fact(predicate.name, None, round(chance, 3), quote=run.said.quote)
-            if chance >= _TIED:
+            chances = _chances(premise, predicate.meaning, run, judge)
+            yes, _, no = map(float, chances[(chances[:, judges.YES] - chances[:, judges.NO]).argmax()])
+            # A policy's "parcel" is a case's "lamp", so a figure with a unit need only not be ruled out.
+            if yes >= _TIED or (no < _DOUBTED and (run.has_unit or yes > _DOUBTED)):
                 for each in run.figures:
-                    values += [in_unit_of(each, unit)] * _times(run.said.text, each)
+                    value, subject = in_unit_of(each, unit), subject_of(run.said.text, each)
+                    again = any(value == old and subject <= words for old, words in said_before)
+                    if not again or _FURTHER.search(run.said.text):
+                        values += [value] * _times(run.said.text, each)
+                    stated.add((value, subject))
                 quotes.append(run.said.quote)
-                confidence = min(confidence, chance)
+                confidence = min(confidence, 1 - no)
+            elif no < _TIED and run.has_unit:
+                return Fact(predicate.name, None, round(1 - no, 3), quote=run.said.quote)
         told += [piece] * (len(values) > before)
-    if not values or len(values) < _counted(evidence, predicate.meaning, judge):
+    count = _counted(evidence, predicate.meaning, judge) if values else 1
+    if len(values) == 1 and _EACH.search(quotes[0].text):
+        values *= max(count, 1)
+    if len(values) < count:
         return None
     items = tuple(Quantity(each, predicate.unit) for each in values)
     return Fact(predicate.name, items, round(confidence, 3), quote=quotes[-1])
 
 
-def _chance(premise: str, meaning: str, words: str, judge: Judges) -> float:
-    return float(
-        judge.facts([judges.fact_question(premise, meaning.replace(BLANK, words, 1))])[0, judges.YES]
+def _chances(premise: str, meaning: str, run: _Run, judge: Judges) -> Array:
+    words = (run.said.text[each.start : each.end] for each in run.figures)
+    understood = [
+        f"{word} {each.unit}s" if word[-1].isdigit() and each.kind == "time" else word
+        for word, each in zip(words, run.figures, strict=True)
+    ]
+    return judge.facts(
+        [judges.fact_question(premise, meaning.replace(BLANK, each, 1)) for each in understood]
     )
 
 
@@ -81,8 +99,11 @@ def _runs(said: Said, unit: Figure, meaning: str) -> Iterator[_Run]:
     text = said.text
     found = [each for each in figures(text) if not each.bound and not _is_a_count(text, each)]
     found = [each for each in found if text[each.start : each.end] not in said.repeats]
-    if re.search(r"\badds? up\b|\blinear\b", meaning) or cue("total").search(meaning):
-        found = _added(text, found)
+    if cue("age").search(meaning):
+        found = [each for each in found if not each.kind or _is_an_age(text, each)]
+    found = _added(text, found)
+    if not (re.search(r"\badds? up\b|\blinear\b", meaning) or cue("total").search(meaning)):
+        found = [each for each in found if each in figures(text)]
     runs = [[each] for each in found[:1]]
     for earlier, later in pairwise(found):
         alike = len({each.kind for each in (*runs[-1], later)} - {""}) <= 1
@@ -95,7 +116,7 @@ def _runs(said: Said, unit: Figure, meaning: str) -> Iterator[_Run]:
         bare = named is unit and unit.kind == "time" and unit.unit != "year"
         if named.kind == unit.kind and (unit.kind != "money" or named.unit == unit.unit) and not bare:
             filled = (each if each.kind else replace(each, unit=named.unit, kind=named.kind) for each in run)
-            yield _Run(tuple(filled), said)
+            yield _Run(tuple(filled), said, named is not unit)
 
 
 def _added(text: str, found: list[Figure]) -> list[Figure]:
@@ -121,6 +142,14 @@ def _is_a_count(text: str, figure: Figure) -> bool:
     return bool(_NOT_A_VALUE.match(after) or (spelt and re.match(r" \W?\d", after)))
 
 
+def _is_an_age(text: str, figure: Figure) -> bool:
+    after = text[figure.end :]
+    elapsed = re.match(r" (?:ago|later|before|after)\b", after) or text[: figure.start].endswith(
+        ("for ", "in ")
+    )
+    return bool(re.match(r"[- ]old", after) or (figure.unit in ("year", "month") and not elapsed))
+
+
 def _how_many(figure: Figure) -> int:
     count = number(figure)
     return int(count) if count.denominator == 1 and 0 < count <= _MOST else 1
@@ -139,7 +168,8 @@ def _times(text: str, figure: Figure) -> int:
         shared = re.fullmatch(r"(?: [a-z]+){1,2}s (?:of|at|weighing|costing) ", between) and alone
         if each or shared or re.fullmatch(r" (?:[x×] )?", between):
             return _how_many(earlier[-1])
-    return 2 if re.search(r"\b(?:both|twins)\b", between, re.I) and not re.match(r" and \W?\d", after) else 1
+    pair = re.search(r"\b(?:both|twins)\b", between, re.I) or re.match(r"(?:[- ]old)? twins\b", after)
+    return 2 if pair and not re.match(r" and \W?\d", after) else 1
 
 
 def _counted(evidence: Evidence, meaning: str, judge: Judges) -> int:
@@ -151,6 +181,7 @@ def _counted(evidence: Evidence, meaning: str, judge: Judges) -> int:
         if not each.kind and not each.bound and (noun := _COUNTED.match(said.text, each.end))
     ]
     words = [each for each in re.findall(r"[a-z]{3,}", meaning) if not cue("common").fullmatch(each)]
+    words += ["adults", "children", "people", "tickets"] if cue("age").search(meaning) else []
     known = judge.embed(words) if counts else None
     return max(
         (

@@ -16,10 +16,13 @@ _RELEASES = re.compile(
     r"(?:need|required?|have to|necessary|essential|mandatory|compulsory|oblig\w+)|\bneed(?:n't| not)",
     re.I,
 )
-_A_CHOICE = re.compile(
-    r"\b(?:optional|voluntary|up to (?:you|her|him|them)|(?:your|an individual|a personal) "
-    r"(?:choice|decision)|if you (?:like|wish|want|prefer))\b",
-    re.I,
+_LEFT_TO_ONE = re.compile(
+    r"\b(?:up to (?:you|her|him|them)|(?:your|an individual|a personal) (?:choice|decision))\b", re.I
+)
+_A_CHOICE = re.compile(r"\b(?:optional|voluntary|if you (?:like|wish|want|prefer))\b", re.I)
+_MODAL = re.compile(
+    r"\b(?:(?:do|does)(?: not|n't) (?:have|need) to|need(?: not|n't)|cannot|can't|(?:must|should)n't"
+    r"|(?:may|can|must|should)(?: not)?|(?:ought|needs?|have|has) to)\b"
 )
 #: Wordings that grade an answer's advice. In a source they are too weak a sign of a duty.
 _OF_ADVICE = {
@@ -46,7 +49,20 @@ def modality(text: str) -> Modality | None:
     return min(found)[1] if found else None
 
 
-def is_a_choice(text: str) -> bool:
+def plainly(text: str) -> str:
+    """The text with "optional" for its idioms, which the model does not know for a strength of advice."""
+    return _LEFT_TO_ONE.sub("optional", text)
+
+
+def levelled(text: str, predicate: Predicate) -> str:
+    """The text with the outcome's own modal verb: the model would take "may" and "must" for two matters."""
+    own = _MODAL.search(predicate.meaning)
+    if not (own and predicate.modality) or wording.is_negative(predicate.meaning):
+        return text
+    return _MODAL.sub(lambda found: own.group() + " not" * wording.is_negative(found.group()), text, count=1)
+
+
+def _is_a_choice(text: str) -> bool:
     """Whether a text says both "you may" and "you need not"."""
     return bool(_A_CHOICE.search(text)) and not wording.is_negative(text)
 
@@ -59,14 +75,14 @@ def _grades(predicate: Predicate, policy: Policy) -> set[Modality]:
 def side(text: str, predicate: Predicate, policy: Policy, affirms: bool | None) -> bool | None:
     """To call something optional denies that it is required, and otherwise allows it."""
     grades = _grades(predicate, policy)
-    return Modality.REQUIRED not in grades if grades and is_a_choice(text) else affirms
+    return Modality.REQUIRED not in grades if grades and _is_a_choice(text) else affirms
 
 
 def force(text: str, literal: Literal, policy: Policy) -> Modality | None:
     """An assertion's must, should or may, where the outcome has one to set it against."""
     if not _grades(policy.vocabulary[literal.predicate], policy):
         return None
-    if is_a_choice(text):
+    if _is_a_choice(text):
         return Modality.REQUIRED if literal.negated else Modality.PERMITTED
     if literal.negated != wording.is_negative(text):
         return None

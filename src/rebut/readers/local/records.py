@@ -38,10 +38,16 @@ def fields(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
         start = None
 
 
+def spelt_out(field: str) -> str:
+    """The model reads "Gold member: no" as a member, so that becomes "Not gold member"."""
+    denied = re.fullmatch(r"(?:is |has )?([\w -]{1,40}): (?:no|false)\.?", field, re.I)
+    return as_sentence(f"not {denied[1].lower()}") if denied else field
+
+
 def _sentence(name: str, value: object, written: str) -> str:
     words = re.sub(r"(?<=[a-z])(?=[A-Z])|[\W_]+", " ", name).lower().split()
     if isinstance(value, bool):
-        return as_sentence(f"{' '.join(words)}: {'yes' if value else 'no'}")
+        return spelt_out(as_sentence(f"{' '.join(words)}: {'yes' if value else 'no'}"))
     if isinstance(value, str):
         written = re.sub(r"(?<=\d{4}-\d\d-\d\d)T(\d\d:\d\d)\S*", r" at \1", value.replace("_", " "))
     elif unit := next((each for each in reversed(words) if figures(f"2 {each}")[0].kind), None):

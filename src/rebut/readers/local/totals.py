@@ -6,17 +6,17 @@ import re
 from dataclasses import dataclass
 
 from rebut.discourse.relations import Relation
-from rebut.policy.formulas import Aggregate, Assignment, Comparison, Expression, names, parts
+from rebut.policy.formulas import Aggregate, Assignment, Comparison, Expression, Value, names, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.additions import Additions
+from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.figures import Figure, figures
-from rebut.readers.local.items import is_itemised
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.quantities import in_unit_of, one_of
+from rebut.readers.local.quantities import alike, in_unit_of, one_of
 
 _SAME_WORDS = 0.92
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
@@ -40,6 +40,7 @@ def is_bare_sum(text: str) -> bool:
 class Totals:
     policy: Policy
     answer: str
+    evidence: Evidence
     facts: Facts
     additions: Additions
     judge: Judges
@@ -92,12 +93,18 @@ class Totals:
             subject = self._summed(part, whole) if named else None
         return Comparison(subject, figure.bound or "=", value) if subject else None
 
-    def is_a_count(self, figure: Figure) -> bool:
-        """Whether a figure only says how many items the case has: "your three bags"."""
-        values = (fact.value for fact in self.facts.found.values() if fact)
-        return not figure.kind and any(
-            isinstance(each, tuple) and len(each) == figure.value for each in values
+    def describes_items(self, figure: Figure) -> bool:
+        """Whether a figure only repeats how many items there are, or what one of them measures."""
+        return any(
+            (not figure.kind and len(values) == figure.value) or _as_value(figure, each) in values
+            for each, values in self._items.items()
         )
+
+    @property
+    def _items(self) -> dict[Predicate, tuple[Value, ...]]:
+        read = {name: fact.value for name, fact in self.facts.found.items() if fact}
+        found = (read | self.evidence.known).items()
+        return {self.policy.vocabulary[name]: values for name, values in found if isinstance(values, tuple)}
 
     def _totals_another(self, figure: Figure) -> bool:
         """Whether the answer calls some other figure the total, which makes this one a step."""
@@ -115,19 +122,14 @@ class Totals:
 
     def _item(self, words: str, whole: Predicate) -> Comparison | None:
         """What marks out the one item that the words name: "the second", "the 6 kg one"."""
-        for each in self.policy.inputs_for(whole.name):
-            fact = self.facts.found.get(each.name)
-            if not (fact and isinstance(fact.value, tuple) and is_itemised(each, self.policy)):
-                continue
-            unit = one_of(each.unit)
-            given = [Quantity(in_unit_of(f, unit), each.unit) for f in figures(words) if f.kind == unit.kind]
-            meant = {value for value in fact.value if value in given and each.unit != whole.unit}
-            meant |= {
+        for each, values in self._items.items():
+            given = [_as_value(figure, each) for figure in figures(words) if each.unit != whole.unit]
+            given += [
                 value
-                for value, ordinal in zip(fact.value, _ORDINALS, strict=False)
+                for value, ordinal in zip(values, _ORDINALS, strict=False)
                 if re.search(rf"\b{ordinal}\b", words, re.I)
-            }
-            if len(meant) == 1 and len(fact.value) > 1:
+            ]
+            if len(meant := {value for value in values if value in given}) == 1 < len(values):
                 return Comparison(each.name, "=", meant.pop())
         return None
 
@@ -145,6 +147,11 @@ class Totals:
         if [rule.head for rule in self.policy.rules_for(whole.name)] == [Assignment(whole.name, total)]:
             return whole.name
         return self._added(part, f"For all the items together: {part.meaning}", total)
+
+
+def _as_value(figure: Figure, number: Predicate) -> Quantity | None:
+    unit = one_of(number.unit)
+    return Quantity(in_unit_of(figure, unit), number.unit) if alike(figure, unit) else None
 
 
 def _own_words(text: str, figure: Figure) -> str:
