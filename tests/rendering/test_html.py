@@ -47,6 +47,9 @@ class Page(HTMLParser):
         return " ".join("".join(text for _, text in self.texts).split())
 
 
+FINDING = ("premise", "conclusion", "why", "rewrite", "counterexample")
+
+
 def report_saying(word):
     """A report with every part filled in, and `word` in each of its texts."""
     quote = Quote(f"file{word}", (3, 9), f"quote{word}", f"heading{word}", 2)
@@ -74,7 +77,17 @@ def report_saying(word):
         hallucination=None,
         claims=(claim,),
         omitted=(Omission(f"omitted{word}", "duty", (quote,)),),
-        fallacies=(Fallacy("false_dilemma", (0, 6), 0.9),),
+        fallacies=(
+            Fallacy("false_dilemma", (0, 6), 0.9),
+            Fallacy(
+                "deductive_fallacy",
+                (0, 6),
+                0.8,
+                "ignored_exception",
+                quotes=(quote,),
+                **{name: name + word for name in FINDING},
+            ),
+        ),
         skipped=(Skipped(f"skipped{word}", (0, 1)),),
         unread=(quote,),
         answer=f"answer{word}",
@@ -91,6 +104,7 @@ def test_every_part_of_a_report_is_shown_and_stays_text():
     parts = "file quote heading fact rule claim instead question assumed root missing argument flip omitted"
     for part in [
         *parts.split(),
+        *FINDING,
         "skipped",
         "answer",
         "name",

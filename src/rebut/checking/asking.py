@@ -43,9 +43,9 @@ def ask(
 ) -> Report:
     """The report on the LLM's last answer, with all of them in `attempts`.
 
-    An answer that is defeated, unsupported or incomplete goes back to the LLM, until `attempts` answers
-    have been checked. If a fact is missing, `question` is what to ask. With `local`, the LLM only answers,
-    and the local reader reads. `options` are those of `Checker`.
+    An answer that is defeated, unsupported, incomplete or badly argued goes back to the LLM, until `attempts`
+    answers have been checked. If a fact is missing, `question` is what to ask. With `local`, the LLM only
+    answers, and the local reader reads. `options` are those of `Checker`.
     """
     if not 1 <= attempts <= MAX_ATTEMPTS:
         raise InputError(f"attempts must be from 1 to {MAX_ATTEMPTS}, not {attempts}")
@@ -55,7 +55,7 @@ def ask(
     documents, policies = ([], []) if source is None else gather(source)
     model = LlmReader(llm, url=llm_url, samples=samples)
     rules: Source = model.recall(conversation) if source is None else [*policies, *documents]
-    checker = Checker(rules, reader=_local_reader() if local else model, **options)
+    checker = Checker(rules, reader=_local_reader() if local else model, **options | {"rewrites": False})
     known = known_facts(checker.policy, facts) if facts is not None else ()
     meanings = checker.policy.vocabulary
     shown = {
@@ -70,7 +70,9 @@ def ask(
         answer = model.chat.say(messages).value
         report = checker.check(case=conversation, answer=answer, facts=facts)
         decision = {field.name: getattr(report, field.name) for field in fields(Decision)}
-        made.append(Attempt(**decision, answer=answer, correction=correction(report)))
+        made.append(
+            Attempt(**decision, answer=answer, correction=correction(report), fallacies=report.fallacies)
+        )
         if made[-1].correction is None or len(made) == attempts:
             return replace(report, attempts=tuple(made), question=_question(report), tokens=model.spent)
         messages += [Message("assistant", answer), Message("user", made[-1].correction)]

@@ -7,10 +7,11 @@ import threading
 from collections.abc import Mapping
 from dataclasses import replace
 from datetime import date
-from functools import cache
-from typing import Any
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
-from rebut.checking.known import as_written, disagreements, known_facts, read_date
+from rebut.checking.faults.proving import overruled, proved_again
+from rebut.checking.known import as_written, beside, disagreements, known_facts, read_date
 from rebut.checking.report import Model, Report
 from rebut.checking.sources import Source, compiled, extended, gather, merged
 from rebut.checking.verdicts import decide, require_settings
@@ -20,7 +21,10 @@ from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
-from rebut.readers.reader import Reader, Reading, Recaller
+from rebut.readers.reader import Reader, Reading, Recaller, StepReader
+
+if TYPE_CHECKING:
+    from rebut.models.chat.client import Chat
 
 MAX_CASE_CHARACTERS = 1_000_000
 MAX_ANSWER_CHARACTERS = 100_000
@@ -31,6 +35,8 @@ class Checker:
 
     `source` is text, a `Path`, a `Policy`, or a list of them. It may be left out only with an LLM,
     which then writes the rules from its own knowledge. Threads may share a Checker.
+
+    `fallacies` looks for faults in the answer's reasoning, and with an LLM `rewrites` mends the formal ones.
     """
 
     def __init__(
@@ -46,6 +52,8 @@ class Checker:
         semantics: str = "grounded",
         require_complete: bool = False,
         flips: bool = True,
+        fallacies: bool = True,
+        rewrites: bool = True,
     ) -> None:
         require_settings(assume=assume, criterion=criterion, semantics=semantics)
         if source is None and not llm and not isinstance(reader, Recaller):
@@ -61,7 +69,8 @@ class Checker:
             semantics=semantics,
             require_complete=require_complete,
         )
-        self._flips = flips
+        self._flips, self._fallacies, self._rewrites = flips, fallacies, rewrites
+        self._chat: Chat | None = getattr(self.reader, "chat", None)
         self._policy: Policy | None = None
         self._compiling = threading.Lock()
 
@@ -88,9 +97,25 @@ class Checker:
         conversation = Conversation.of(case, as_of=None if as_of is None else _today(as_of))
         _require_checkable(conversation, answer)
         policy = self._policy_for(conversation)
+        report = self._check(policy, conversation, facts, answer)
+        if self._chat and self._rewrites and any(each.form for each in report.fallacies):
+            from rebut.checking.faults.rewriting import with_rewrites
+
+            return with_rewrites(
+                report, self._chat, conversation, partial(self._check, policy, conversation, facts)
+            )
+        return report
+
+    def _check(
+        self, policy: Policy, conversation: Conversation, facts: Mapping[str, object] | None, answer: str
+    ) -> Report:
         known = known_facts(policy, facts) if facts is not None else ()
+        conversation = beside(known, conversation)
         dated = "today" in policy.vocabulary and policy.vocabulary["today"].kind is Kind.DATE
-        reading = self.reader.read(policy, conversation, answer)
+        if self._fallacies and isinstance(self.reader, StepReader):
+            reading = self.reader.read_with_steps(policy, conversation, answer)
+        else:
+            reading = self.reader.read(policy, conversation, answer)
         today = conversation.as_of
         if (
             dated
@@ -106,7 +131,12 @@ class Checker:
             claims=reading.claims,
             abstained=reading.abstained,
         )
-        return self._report(program, reading, answer, None if facts is None else known, today)
+        report = self._report(program, reading, answer, None if facts is None else known, today)
+        return self._with_findings(overruled(report, [each.predicate for each in known]), program)
+
+    def _with_findings(self, report: Report, program: CaseProgram) -> Report:
+        """The verdict is already fixed, so no finding can change it."""
+        return replace(report, fallacies=proved_again(report, program))
 
     async def acheck(
         self,
@@ -142,6 +172,8 @@ class Checker:
         }
         return Report(
             **vars(decide(program, flips=self._flips)),
+            steps=reading.steps,
+            step_facts={each.predicate: as_written(each.value) for each in reading.step_facts} or None,
             skipped=reading.skipped,
             unread=tuple(each.quote for each in program.policy.unread),
             answer=answer,

@@ -8,6 +8,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rebut.checking import wording
+from rebut.checking.faults.proving import overruled, proved_again
 from rebut.checking.known import known_facts, subject
 from rebut.checking.report import Contest, Report
 from rebut.checking.sources import extended
@@ -43,7 +44,7 @@ def contest(
     `retract` makes them unknown. `add` is text in a policy file's syntax. `weights`, `remove`, and the
     (stronger, weaker) pairs of `prefer` and `unprefer` name rules by their labels.
     """
-    report = _as_report(report)
+    report, retract = _as_report(report), list(_several(retract))
     draft = _Draft(CaseProgram.parse(report.program, file="the report's program"))
     for name in _several(remove):
         draft.remove(name)
@@ -55,15 +56,17 @@ def contest(
         draft.unprefer(*_pair(pair))
     for pair in prefer:
         draft.prefer(*_pair(pair))
-    for name in _several(retract):
+    for name in retract:
         draft.retract(name)
     for fact in known_facts(draft.program.policy, facts or {}):
         draft.state(fact)
     draft.choose(assume=assume, criterion=criterion, semantics=semantics)
+    report = overruled(report, [*(facts or {}), *retract])
     before = Contest(report.verdict, report.reason, report.defeat_probability, tuple(draft.changes))
     return replace(
         report,
         **vars(decide(draft.program, flips=True)),
+        fallacies=proved_again(report, draft.program),
         program=draft.program.to_text(),
         question=None if draft.changes else report.question,
         contests=(*report.contests, before) if draft.changes else report.contests,

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from rebut.checking.report import ClaimReport, Decision, Node, Reason, Verdict
+from rebut.checking.report import ClaimReport, Node, Reason, Report, Verdict
+from rebut.fallacies import Fallacy
 from rebut.readers.llm.prompting import instructions, line, material
 
 _MOST_STEPS = 40
 _STANDINGS = {True: "holds", False: "fails", None: "unknown"}
 
 
-def correction(report: Decision) -> str | None:
+def correction(report: Report) -> str | None:
     """The message that asks for a better answer, or None if rewriting this one could not help.
 
-    It gives the argument that defeats each claim, the claims that the source does not support, and the
-    duties that were left out.
+    It gives the argument that defeats each claim, the claims that the source does not support, the
+    duties that were left out, and the faults in the reasoning.
     """
     faults = material(
         {
@@ -24,13 +25,25 @@ def correction(report: Decision) -> str | None:
             "Left out": [
                 line(duty=o.text, source=[quote.text for quote in o.quotes]) for o in report.omitted
             ],
+            "Faulty reasoning": [_fault(each) for each in report.fallacies],
         }
     )
     if not faults:
         return None
     waiting = [each for each in report.claims if each.reason is Reason.MISSING_FACT]
     missing = material({"Needs a fact": [line(claim=each.text, ask=each.questions) for each in waiting]})
-    return "\n\n".join(filter(None, (instructions("correction"), faults, missing)))
+    asked = instructions("correction", *["reasoning"] * bool(report.fallacies))
+    return "\n\n".join(filter(None, (asked, faults, missing)))
+
+
+def _fault(found: Fallacy) -> str:
+    return line(
+        words=found.text,
+        fault=(found.form or found.kind).replace("_", " "),
+        why=found.why,
+        source=[quote.text for quote in found.quotes],
+        counterexample=found.counterexample,
+    )
 
 
 def _defeat(claim: ClaimReport) -> str:

@@ -12,7 +12,8 @@ from typing import Any, Literal, TypeAlias
 
 from rebut.documents.document import Quote
 from rebut.errors import InputError
-from rebut.readers.reader import Skipped, Tokens
+from rebut.fallacies import Fallacy
+from rebut.readers.reader import Skipped, Step, Tokens
 
 #: A fact's value as `facts=` takes it: yes or no, "30 days", "2026-03-04", several items, or unsure.
 Written: TypeAlias = bool | str | tuple[str, ...] | None
@@ -116,16 +117,6 @@ class Disagreement:
 
 
 @dataclass(frozen=True)
-class Fallacy:
-    """A fault in the answer's reasoning. It never changes a verdict."""
-
-    kind: str
-    span: tuple[int, int]
-    confidence: float
-    form: str | None = None
-
-
-@dataclass(frozen=True)
 class Model:
     name: str
     revision: str
@@ -159,6 +150,7 @@ class Attempt(Decision):
 
     answer: str
     correction: str | None = None  #: the message that asks for a better one, if there is fault to find
+    fallacies: tuple[Fallacy, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -166,7 +158,11 @@ class Report(Decision):
     """The result of a check."""
 
     format: Literal["rebut-report/1"] = "rebut-report/1"
-    fallacies: tuple[Fallacy, ...] = ()
+    fallacies: tuple[
+        Fallacy, ...
+    ] = ()  #: formal faults in the answer's order, then informal ones, surest first
+    steps: tuple[Step, ...] = ()  #: the answer's reasoning, from which the formal faults are proved
+    step_facts: dict[str, Written] | None = None  #: what the case says of matters that only `steps` raise
     skipped: tuple[Skipped, ...] = ()
     unread: tuple[Quote, ...] = ()
     answer: str = ""

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rebut import logic
 from rebut.checking.bounds import Bound
+from rebut.checking.citations import citations_hold
 from rebut.checking.closing import closing
 from rebut.checking.findings import Application, Finding, atom_of
 from rebut.checking.lowering import Lowering
@@ -18,15 +18,10 @@ from rebut.checking.standing import Standing, at_least
 from rebut.documents.document import Quote
 from rebut.logic import Literal as Atom
 from rebut.logic.grounding import match, substitute
-from rebut.policy.case import CaseProgram, Claim, Fact
+from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import Comparison, Literal, names
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind
-
-_CITATION = re.compile(
-    r"(?:\b(?:passage|source|document)s? #?|\[(?=[\d, ]+\]))(\d+(?:(?:, ?|,? and | & )\d+)*)", re.I
-)
-_PASSAGE = re.compile(r"passage \d+")
 
 
 @dataclass(frozen=True)
@@ -66,7 +61,7 @@ def rule_on(claim: Claim, lowering: Lowering) -> Ruling:
     unread = tuple(each.quote for each in lowering.policy.unread if reach.intersection(each.outcomes))
     if claim.unclear or unread:
         ruling = _withheld(ruling, Reason.UNCLEAR)
-    elif ruling.standing.truth and not _citations_hold(claim, about, lowering):
+    elif ruling.standing.truth and not citations_hold(claim, lowering):
         ruling = _withheld(ruling, Reason.NOT_COVERED)
     return replace(ruling, supposed=supposed, unread=unread)
 
@@ -197,22 +192,3 @@ def _is_closed(bound: Bound, routes: Sequence[Application], lowering: Lowering) 
     free = isinstance(bound.value, Quantity) and bound.admits(Quantity(0, bound.value.unit))
     free = free and lowering.finding(bound.name).has_no_route
     return bool(routes) and not free and all(each.standing.truth is False for each in routes)
-
-
-def _citations_hold(claim: Claim, literal: Literal | Comparison, lowering: Lowering) -> bool:
-    """A claim that cites "passage 2" must stand without the rules of the other passages."""
-    cited = {f"passage {n}" for found in _CITATION.findall(claim.text) for n in re.findall(r"\d+", found)}
-    policy = lowering.policy
-    if not cited or not any(_PASSAGE.fullmatch(each.name) for each in policy.sources):
-        return True
-    rules = tuple(
-        rule
-        for rule in policy.rules
-        if not rule.quotes or cited.intersection(each.source for each in rule.quotes)
-    )
-    dropped = {rule.label for rule in policy.rules} - {rule.label for rule in rules}
-    priorities = tuple(each for each in policy.priorities if dropped.isdisjoint((each.stronger, each.weaker)))
-    program: CaseProgram = replace(
-        lowering.program, policy=replace(policy, rules=rules, priorities=priorities)
-    )
-    return bool(Lowering(program).judge(literal).truth)

@@ -247,7 +247,10 @@ class _Teller:
         """The arithmetic, and under it where each number came from."""
         measured = self._lowering.measures.measure(expression)
         totalled = {
-            each for part in parts([expression]) if isinstance(part, Aggregate) for each in names([part])
+            each
+            for part in parts([expression])
+            if isinstance(part, Aggregate) and self._lowering.measures.is_total(part)
+            for each in names([part])
         }
         inputs = tuple(
             each for name in names([expression]) for each in self._number(name, depth + 1, name in totalled)

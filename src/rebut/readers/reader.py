@@ -11,7 +11,19 @@ from rebut.documents.document import Document
 from rebut.policy.case import Claim, Fact
 from rebut.policy.policy import Policy
 
-__all__ = ["Claim", "Conversation", "Fact", "Reader", "Reading", "Recaller", "Skipped", "Tokens"]
+__all__ = [
+    "Claim",
+    "Conversation",
+    "Fact",
+    "Reader",
+    "Reading",
+    "Recaller",
+    "Skipped",
+    "Statement",
+    "Step",
+    "StepReader",
+    "Tokens",
+]
 
 
 @dataclass(frozen=True)
@@ -37,6 +49,31 @@ class Tokens:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """Words of the answer that take part in a step of reasoning, and what they say in the policy's terms."""
+
+    text: str
+    span: tuple[int, int]
+    literal: str | None = (
+        None  #: `member`, `~member` or `total > 50 USD`; a number's bare name if not asserted
+    )
+    asserted: bool = True  #: False if the words only bring the matter up, as a cited rule or an option does
+    given: bool = False  #: the case says as much, though the program's facts may not show it
+    confidence: float = 1.0
+
+
+@dataclass(frozen=True)
+class Step:
+    """Reasons and what is concluded from them, or else the options of an either-or."""
+
+    text: str
+    span: tuple[int, int]
+    premises: tuple[Statement, ...] = ()
+    conclusion: Statement | None = None
+    options: tuple[Statement, ...] = ()
+
+
+@dataclass(frozen=True)
 class Reading:
     """A case and an answer, in the vocabulary of a policy."""
 
@@ -49,6 +86,8 @@ class Reading:
     extra: Policy | None = None
     models: tuple[tuple[str, str], ...] = ()  #: (name, revision) pairs
     tokens: Tokens | None = None
+    steps: tuple[Step, ...] = ()
+    step_facts: tuple[Fact, ...] = ()  #: facts that only the steps need. No verdict may rest on them
 
 
 class Reader(Protocol):
@@ -81,3 +120,11 @@ class Recaller(Protocol):
 
     def recall(self, case: Conversation) -> Policy:
         """Its own knowledge of the matter, as rules. It does not see the answer."""
+
+
+@runtime_checkable
+class StepReader(Protocol):
+    """A reader that can also follow an answer's reasoning."""
+
+    def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
+        """What `read` gives, unchanged, with `steps` and `step_facts`."""

@@ -13,6 +13,7 @@ from rich.tree import Tree
 
 from rebut.checking.report import ClaimReport, Contest, Decision, Node, Reason, Report, Verdict, Written
 from rebut.documents.document import Quote
+from rebut.fallacies import Fallacy
 from rebut.rendering.reasons import REASONS
 
 _COLOURS = {Verdict.CONFIRMED: "green", Verdict.DEFEATED: "red", Verdict.UNDECIDED: "yellow"}
@@ -61,6 +62,9 @@ class _View:
         for claim in report.claims:
             self._quoted.clear()
             yield from ("", *self._claim(claim))
+        for fallacy in report.fallacies:
+            self._quoted.clear()
+            yield from ("", *self._fallacy(fallacy, report.answer))
         unread = len(report.unread)
         notes = self._notes(
             [
@@ -110,6 +114,21 @@ class _View:
         )
         if notes.row_count:
             yield notes
+
+    def _fallacy(self, found: Fallacy, answer: str) -> Iterator[RenderableType]:
+        yield Text.assemble(
+            (f"Faulty reasoning: {_plain(found.form or found.kind).replace('_', ' ')}", "bold yellow"),
+            (f"  (confidence {found.confidence:.2f})", "dim"),
+        )
+        rules = [Text(f"[{_plain(found.rule)}]", "dim")] if found.rule else []
+        notes: list[tuple[str, Iterable[Text | str | None]]] = [
+            ("Step", [self._marks(answer[slice(*found.span)])]),
+            ("Why", [found.why]),
+            ("Rule", [*rules, *map(self._quote, found.quotes)]),
+            ("Counterexample", [found.counterexample]),
+            ("Rewrite", [found.rewrite and self._marks(found.rewrite)]),
+        ]
+        yield self._notes((title, filter(None, lines)) for title, lines in notes)
 
     def _branch(self, tree: Tree, nodes: Iterable[Node], roles: dict[str, str]) -> None:
         for node in nodes:

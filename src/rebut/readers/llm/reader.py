@@ -22,6 +22,7 @@ from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
 from rebut.readers.llm.prompting import instructions
 from rebut.readers.llm.ranges import is_duty, settled
 from rebut.readers.llm.sources import compile_documents, recall_knowledge
+from rebut.readers.llm.steps import read_steps
 from rebut.readers.reader import Reading, Tokens
 
 MAX_SAMPLES = 20
@@ -73,6 +74,18 @@ class LlmReader:
         with self._lock:
             usage, self._unreported = sum((reply.usage for reply in replies), self._unreported), Usage()
         return replace(reading, models=self._origin.models, tokens=Tokens(**asdict(usage)))
+
+    def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
+        """One more call, made beside the others, if the answer seems to give reasons."""
+        calls: list[Callable[[], Any]] = [
+            partial(self.read, policy, case, answer),
+            partial(read_steps, self.chat, policy, case, answer),
+        ]
+        reading, steps = concurrently(lambda call: call(), calls)
+        whole: Reading = replace(
+            reading, steps=steps.value, tokens=reading.tokens + Tokens(**asdict(steps.usage))
+        )
+        return whole
 
     def _noted(self, reply: Reply[Policy]) -> Policy:
         """The next reading carries the cost of the rules, so that reports add up to all that was spent."""

@@ -1,0 +1,93 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from rebut.readers.reasons import may_reason, moves
+
+P, C = "you are a member", "it ships free"
+
+
+def cut(answer):
+    return [
+        (
+            [each.text.lower() for each in move.premises or move.options],
+            move.conclusion and move.conclusion.text.lower(),
+        )
+        for move in moves(answer)
+    ]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "It ships free because you are a member.",
+        "Yes, it ships free, as you are a member.",
+        "Since you are a member, it ships free.",
+        "Since you are a member it ships free!",
+        "You are a member, so it ships free.",
+        "You are a **member**; therefore, it ships free.",
+        "You are a member. That’s why it ships free.",
+        "You are a member. It therefore ships free.",
+        "It ships free. This is because you are a member.",
+        "- You are a member.\n- So it ships free, which is nice.",
+    ],
+)
+def test_a_reason_is_found_on_either_side_of_its_conclusion(answer):
+    assert cut(answer) == [([P], C)]
+
+
+def test_joined_reasons_each_get_their_subject():
+    assert cut("You are a member and have paid, so it ships free.") == [([P, "you have paid"], C)]
+
+
+def test_a_chain_is_several_steps():
+    assert cut("You are a member because you paid, so it ships free.") == [(["you paid"], P), ([P], C)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "options"),
+    [
+        ("Either join or pay.", ["join", "pay"]),
+        ("You can pay either by card, in cash or by cheque.", ["by card", "in cash", "by cheque"]),
+        ("Your only options are a repair and a refund.", ["a repair", "a refund"]),
+        ("Join, or else pay.", ["join", "pay"]),
+        ("Either join or pay. You can also collect it.", ["join", "pay", "you can also collect it"]),
+        ("Either be 65 or older or pay.", ["be 65 or older", "pay"]),
+    ],
+)
+def test_an_either_or_has_all_its_options(answer, options):
+    assert cut(answer) == [(options, None)]
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        "You have been a member since 2019.",
+        "It ships free as long as you are a member.",
+        "Keep the receipt so that we can refund you.",
+        "Just because it ships free doesn't mean you are a member.",
+        "It ships free if either you are a member or you spend $50.",
+        "So, are you a member?",
+        "So it ships free.",
+    ],
+)
+def test_other_uses_of_the_connectives_are_no_steps(answer):
+    assert moves(answer) == []
+
+
+def test_a_plain_answer_needs_no_reading():
+    assert not may_reason("Yes. You get a refund within 5 days.")
+
+
+WORDS = "because|so|since|as|either|or|and|,|.|;|you are|it|therefore|only options are|or else|\n|-|**|Yes,|é"
+
+
+@given(st.lists(st.sampled_from(WORDS.split("|")), max_size=14).map(" ".join))
+def test_every_clause_lies_within_the_answer(answer):
+    for move in moves(answer):
+        for each in filter(None, (*move.premises, move.conclusion, *move.options)):
+            assert move.span[0] <= each.span[0] < each.span[1] <= len(answer)
+
+
+def test_a_very_long_chain_does_not_overflow_the_stack():
+    assert moves("it is free because " * 2000 + "it is.")
