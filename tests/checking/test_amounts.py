@@ -115,3 +115,20 @@ def test_dividing_by_zero_is_an_error_unless_the_rule_guards_against_it():
     with pytest.raises(ProgramError, match="`100 / people` divides by zero in this case"):
         judge(policy.format(""), "share = 1", people=0)
     assert outcome(policy.format("people > 0"), "share = 1", people=0) == "defeated"
+
+
+def test_a_cap_in_a_summed_rule_applies_to_each_item():
+    policy = """
+amount paid: "We pay ___ in all."
+  @unit GBP
+amount covered: "We pay ___ for an item."
+  @unit GBP
+number worth: "An item is worth ___."
+  @unit GBP
+covered = min(worth, £200) -< .
+paid = min(sum(covered), £500) -< .
+"""
+    assert outcome(policy, "paid = £350", worth=[150, 320]) == "confirmed"
+    found = judge(policy, "paid = £550", worth=[150, 320, 900])
+    assert found.instead == "We pay £500 in all."
+    assert sum(node.kind == "fact" for node in walk(found.tree)) == 3

@@ -8,12 +8,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import Adjustment, AllOf, AnyOf, Fails, Formula, Norm, Shown, Test
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.limits import limits
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, is_among, number, quantity
 from rebut.readers.local.outcomes import Mention
-from rebut.readers.local.quantities import alike, in_unit_of, is_among, number, quantity
 from rebut.readers.local.wording import as_sentence
 
 _LEAST_LIKENESS, _LEAST_FROM_AFAR = 0.2, 0.4

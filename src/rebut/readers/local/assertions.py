@@ -11,9 +11,10 @@ from rebut.documents.document import Document
 from rebut.documents.outline import outline
 from rebut.readers.local import conduct, wording
 from rebut.readers.local.evidence import YES_OR_NO, is_question
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.modality import plainly
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention, mentions
 from rebut.readers.local.parsing import parse
 from rebut.readers.reader import Skipped
@@ -24,7 +25,8 @@ _CITATION = re.compile(
     rf" ?[(\[](?:(?:\w+ ){{0,3}}{_SOURCE}:? {_NUMBERS}|(?<=\[)\d+(?:, ?\d+)*)[)\]]"
     rf"|,? ?\b(?:according to|based on|(?:as )?per|as (?:\w+ )?(?:in|by)|from|in) (?:the )?(?:\w+ )?{_SOURCE}"
     rf"(?: {_NUMBERS}|(?: (?:provided|given)(?: in the \w+(?: passages)?)?)?(?=[,.:]))(?:, )?"
-    rf"|\b(?:the )?passages? (?:{_NUMBERS} )?(?:also )?\w+(?:s|ed) that ",
+    rf"|\b(?:the )?passages? (?:{_NUMBERS} )?(?:also )?\w+(?:s|ed) that "
+    rf"|\bpassages? {_NUMBERS} (?:also )?(?:says?|states?|notes?|explains?|confirms?|shows?):? ",
     re.I,
 )
 _ELLIPTICAL = re.compile(
@@ -88,6 +90,14 @@ def _provisos(segment: Segment) -> tuple[str, ...]:
     return tuple(wording.condition(segment, unit) for unit in units if unit.role is not Role.EXCEPTION)
 
 
+def _own(mention: Mention) -> str:
+    """An instruction in a list ("Tell your doctor") needs nothing from a stem that only announces it."""
+    stem, (verb, _, rest) = mention.segment.sentence.stem, mention.words.partition(" ")
+    instructs = cue("subject").match(rest) and not cue("preposition").match(verb)
+    announced = stem and mention.text.startswith(stem.text) and not wording.is_negative(stem.text)
+    return mention.words if instructs and announced else mention.text
+
+
 def _unless(segment: Segment) -> tuple[str, ...]:
     return tuple(wording.condition(segment, unit) for unit in segment.having(Role.EXCEPTION))
 
@@ -131,8 +141,8 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
         )
         if cited and not re.search(r"\d", "".join(_CITATION.findall(segment.text))):
             span = segment.sentence.passage.span  # a claim's words include the citation that it rests on
-        outcomes = [_uncited(mention.text) for mention in mentioned.get(id(segment), ())] or [whole]
-        for outcome in outcomes:
+        outcomes = [_uncited(_own(mention)) for mention in mentioned.get(id(segment), ())] or [whole]
+        for outcome in map(plainly, outcomes):
             outcome = (
                 wording.as_sentence(re.sub(r"^(?:yes|no)\b\W*", "", outcome, flags=re.I))
                 if reply

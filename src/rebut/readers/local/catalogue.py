@@ -13,6 +13,7 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import BLANK, Kind, Modality, Predicate, Rule
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
+from rebut.readers.local.pricing.prices import Priced, bills_of, plain_price, topic
 
 _LABEL = re.compile(r"\W*(?:passage|source|document) #?(\d+) ?[:\]]\s*", re.I)
 
@@ -74,6 +75,21 @@ class Catalogue:
                     found.setdefault(name, []).append(amount)
         return found
 
+    @cached_property
+    def prices(self) -> list[Priced]:
+        """The bills of a drafted policy, and its other amounts."""
+        vocabulary = self.policy.vocabulary
+        plain = ((vocabulary[name], each) for name, amounts in self.amounts.items() for each in amounts)
+        found = [
+            *bills_of(self.policy),
+            *(plain_price(self.policy, each, outcome) for outcome, each in plain),
+        ]
+        return found if self.is_local else []
+
+    @cached_property
+    def price_vectors(self) -> list[Array]:
+        return [self._judge.embed([topic(text) for text in each.wordings]) for each in self.prices]
+
     def stages(self, amount: Predicate) -> list[Predicate]:
         """An amount, after the one that is worked out from it if there is just one: a final price."""
         amounts = (each for each in self.policy.vocabulary.values() if each.kind is Kind.AMOUNT)
@@ -102,6 +118,7 @@ class Catalogue:
     def wordings(self) -> list[Wording]:
         local = self.is_local
         attached = {each.meaning for amounts in self.amounts.values() for each in amounts if local}
+        attached |= {each.meaning for bill in self.prices for each in (bill.amount, *bill.parts)}
         return [
             Wording(text, each, affirms)
             for each in self.policy.vocabulary.values()
@@ -164,11 +181,11 @@ class Catalogue:
         duties = [
             each
             for each in self.policy.vocabulary.values()
-            if {
-                each.modality,
-                *(rule.modality for rule in self.policy.rules_for(each.name) if not rule.denies),
-            }
-            & {Modality.REQUIRED, Modality.RECOMMENDED}
+            if any(
+                not rule.denies
+                and (rule.modality or each.modality) in (Modality.REQUIRED, Modality.RECOMMENDED)
+                for rule in self.policy.rules_for(each.name)
+            )
         ]
         return [(duty, each) for duty in duties for each in self.policy.inputs_for(duty.name)]
 

@@ -8,24 +8,22 @@ from dataclasses import replace
 
 from rebut.discourse.relations import Relation
 from rebut.policy.case import Claim, Fact
-from rebut.policy.formulas import Comparison, Condition, Literal, Not, parts
+from rebut.policy.formulas import Condition, Literal, Not, parts
 from rebut.policy.policy import Policy
-from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind, Predicate, Rule
 from rebut.readers.local import passages, wording
 from rebut.readers.local.additions import Additions
 from rebut.readers.local.assertions import Assertion
-from rebut.readers.local.catalogue import Catalogue, Statement, plain_text
+from rebut.readers.local.catalogue import Catalogue, Statement
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
-from rebut.readers.local.figures import figures
-from rebut.readers.local.judges import Judges
+from rebut.readers.local.judges import Judges, fact_question
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.matching import SURE, Match, matches
 from rebut.readers.local.modality import force, side
-from rebut.readers.local.quantities import is_among
-from rebut.readers.local.sums import Sums
-from rebut.readers.local.totals import Totals
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.quantities import is_among
+from rebut.readers.local.pricing.comparisons import Comparisons
 
 _RIVAL = 0.6  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
@@ -41,6 +39,9 @@ class Claims:
         self.additions = Additions(self._policy)
         self.facts = Facts(self._policy, evidence, judge)
         self.added_facts: list[Fact] = []
+        self._comparisons = Comparisons(
+            answer, catalogue, evidence, self.facts, self.additions, self.added_facts, judge
+        )
 
     def read(self, assertion: Assertion) -> list[Claim]:
         """No claim at all means that the assertion only repeats the case, or another assertion."""
@@ -52,7 +53,7 @@ class Claims:
             finding = passages.weigh(assertion, assertion.whole, nearest, "", self._judge)
             if finding.supporting or (finding.opposing and not self._evidence.assertions):
                 return [self._stated(claim, assertion.whole, finding)]
-            if not self._evidence.assertions and self._evidence.said:
+            if not self._evidence.assertions and self._evidence.said and self._catalogue.is_local:
                 return [claim]
         found = matches(
             assertion.outcome,
@@ -61,6 +62,13 @@ class Claims:
             self._evidence,
             self._judge,
         )
+        if billed := self._comparisons.billed(assertion.outcome, found):
+            total, compared = billed
+            if compared is None:
+                return [replace(claim, unclear=True, quotes=self._catalogue.quotes(total.name)[:3])]
+            return [
+                replace(claim, literal=each, provided=self._provided(assertion, total)) for each in compared
+            ]
         if found and max(match.chance for match in found) >= SURE:
             return list(self._ruled(claim, assertion, [match for match in found if match.chance >= SURE]))
         return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
@@ -72,11 +80,14 @@ class Claims:
         if (
             self._evidence.assertions
             or not self._evidence.said
+            or self._evidence.known
             or cue("auxiliary").match(self._evidence.question)
         ):
             return bool(assertion.provisos) and not cue("deictic").search(assertion.outcome)
         statement = nearest[0][0]
-        hedged = not statement.settled and cue("conditional").search(statement.text)
+        hedged = not statement.settled and (
+            cue("conditional").search(statement.text) or not self._catalogue.is_local
+        )
         keeps_limit = any(each.bound and is_among(each, statement.text) for each in figures(assertion.whole))
         return (
             not hedged
@@ -143,49 +154,18 @@ class Claims:
         )
 
     def _ruled(self, claim: Claim, assertion: Assertion, found: list[Match]) -> Iterator[Claim]:
-        found = [match for match in found if match.score > found[0].score - 0.5]
+        margin = 0.5 if self._catalogue.is_local else 0.15  # only a draft words one outcome as two
+        found = [match for match in found if match.score > found[0].score - margin]
         best = max(found, key=self._fit)
         predicate, text = best.predicate, assertion.outcome
         best = replace(best, affirms=side(text, predicate, self._policy, best.affirms))
         claim = replace(
             claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
         )
-        quotes = self._catalogue.quotes(predicate.name)
-        amounts = (
-            self._catalogue.amounts.get(predicate.name, [])
-            if predicate.kind.is_yes_no
-            else self._catalogue.stages(predicate)
-        )
-        totals = Totals(self._policy, self._answer, self.facts, self.additions, self._judge)
-        sums = Sums(self._catalogue, self._evidence, self.additions, self.added_facts, self._judge, totals)
-        known = " ".join([self._evidence.text, *map(plain_text, quotes)])
-        compared = []
-        for figure in figures(text):
-            repeats = (
-                is_among(figure, self._evidence.text)
-                and sum(each.kind == figure.kind for each in figures(text)) > 1
-            )
-            if (
-                comparison := None
-                if repeats or wording.is_negative(text)
-                else sums.claimed(text, figure, amounts)
-            ):
-                compared.append(comparison)
-            elif totals.is_a_count(figure):
-                continue
-            elif not is_among(figure, known) and (figure.kind or figure.value != 1) and figure.value != 1:
-                yield replace(claim, unclear=True, quotes=quotes[:3])
-                return
-        scaled = not predicate.kind.is_yes_no and re.search(r"\b(?:half|double|twice|quarter)\b", text)
-        if not compared and (best.affirms is None or scaled):
-            yield replace(claim, unclear=True, quotes=quotes[:3])
+        compared = self._comparisons.of(text, predicate, best.affirms)
+        if compared is None:
+            yield replace(claim, unclear=True, quotes=self._catalogue.quotes(predicate.name)[:3])
             return
-        if not compared and not predicate.kind.is_yes_no:
-            nothing = wording.is_free(text) or not best.affirms
-            compared.append(Comparison(predicate.name, "=" if nothing else ">", Quantity(0, predicate.unit)))
-        self.facts.read(
-            each for amount in amounts if compared for each in self._policy.inputs_for(amount.name)
-        )
         yield from (replace(claim, literal=comparison) for comparison in compared)
         if not compared:
             literal = Literal(predicate.name, not best.affirms)
@@ -233,6 +213,8 @@ class Claims:
         for proviso in provisos if conditions else ():
             condition = conditions[int((vectors @ self._judge.embed([proviso])[0]).argmax())]
             entails, _, contradicts = self._judge.nli.judge([(proviso, condition.meaning)])[0]
+            if proviso in assertion.unless:  # "she" is the policy's "the patient"
+                entails = self._judge.facts([fact_question(proviso, condition.meaning)])[0, 0]
             if all(is_among(each, proviso) for each in figures(condition.meaning) if each.bound):
                 found += (
                     [Literal(condition.name, proviso in assertion.unless)]

@@ -11,10 +11,10 @@ from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
-from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import AllOf, AnyOf, Fails, Formula, Shown, Test, all_of, any_of
-from rebut.readers.local.quantities import number
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.quantities import number
 
 HEADS = (
     *(Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME, Role.LEFT_OPEN),

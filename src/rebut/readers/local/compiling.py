@@ -2,11 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-import numpy as np
-
-from rebut.discourse.relations import Relation
 from rebut.documents.blocks import Kind as Block
 from rebut.documents.document import Document
 from rebut.documents.outline import Sentence, outline
@@ -14,19 +11,20 @@ from rebut.policy.drafting import Provision, draft
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Origin, Unread
-from rebut.readers.local import judges, language
+from rebut.readers.local import language
 from rebut.readers.local.adjustments import as_norm, replaced, replacements
-from rebut.readers.local.grouping import leaves_open, matters
+from rebut.readers.local.chains import chains
+from rebut.readers.local.grouping import leaves_open, left_open, matters
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.limits import limits
+from rebut.readers.local.lookups import look_up_limits
 from rebut.readers.local.norms import Norm, tests
 from rebut.readers.local.parsing import parse
+from rebut.readers.local.pricing.bills import bills
 from rebut.readers.local.provisions import provisions
 from rebut.readers.local.structure import Structure
 from rebut.readers.local.vocabulary import Vocabulary
 
 _FOREIGN_SHARE = 0.3
-_CHAIN_LIKENESS, _CHAIN_CHANCE = 0.6, 0.8
 
 
 def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> Structure:
@@ -58,31 +56,8 @@ def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> 
             )
             norm.necessary = replaced(norm.necessary, changes)
             structure.unplaced += [] if changes else [(adjustment.sentence, norm)]
+    look_up_limits(structure.norms, sentences)
     return structure
-
-
-def _chains(decided: dict[Norm, Literal], vocabulary: Vocabulary, judge: Judges) -> Iterator[Provision]:
-    """Rules for conditions that are another rule's outcome: "hives count as an allergy"."""
-    worded = [
-        (norm, norm.mention.text) for norm in decided if norm.mention and norm.conditions and not norm.is_cell
-    ]
-    vectors = judge.embed([text for _, text in worded])
-    for test, name in list(vocabulary.conditions.items()) if worded else ():
-        likeness = vectors @ judge.embed([test.text])[0]
-        norm, text = worded[int(np.argmax(likeness))]
-        if likeness.max() < _CHAIN_LIKENESS or limits(test.text):
-            continue
-        users = {
-            decided[each].predicate
-            for each in decided
-            if each.sentence.paragraph == test.sentence.paragraph and test in tests(each.conditions)
-        }
-        if decided[norm].predicate in users:
-            continue
-        same = judge.outcomes([judges.outcome_question(text, test.text)])[0, judges.SAME]
-        if min(same, judge.nli.judge([(text, test.text)])[0, judges.YES]) > _CHAIN_CHANCE:
-            quotes = vocabulary.quotes([norm.sentence, test.sentence])
-            yield Provision(Literal(name), (decided[norm],), quotes, (Relation.ELABORATION,), nucleus=False)
 
 
 def compile_documents(documents: Sequence[Document], judge: Judges, origin: Origin) -> Policy:
@@ -97,20 +72,30 @@ def compile_documents(documents: Sequence[Document], judge: Judges, origin: Orig
     vocabulary = Vocabulary(quotes)
     found: list[Provision] = []
     decided: dict[Norm, Literal] = {}
-    for matter in matters(norms, judge):
+    grouped = matters(norms, judge)
+    unsettled = left_open(grouped, judge)
+    billed = [bill for sentences in outlines for bill in bills(sentences, grouped, vocabulary)]
+    found += [each for bill in billed for each in bill.provisions]
+    for matter in grouped:
         if not all(leaves_open(norm) or not norm.mention for norm in matter.signs):
-            name, more = provisions(matter, vocabulary)
+            name, more = provisions(matter, vocabulary, left_open=matter in unsettled)
             found += more
             wordings = (vocabulary.predicates[name].meaning, *vocabulary.predicates[name].also)
             main = next(
                 sign for norm, sign in matter.signs.items() if norm.mention and norm.mention.text in wordings
             )
             decided |= {norm: Literal(name, sign != main) for norm, sign in matter.signs.items()}
-    found += list(_chains(decided, vocabulary, judge))
+    found += list(chains(decided, vocabulary, judge))
     found += vocabulary.provisions
     bears: dict[Sentence, list[str]] = {}
     for sentence, norm in (each for structure in structures for each in structure.unplaced):
         bears.setdefault(sentence, []).extend([decided[norm].predicate] if norm in decided else [])
+    for bill in billed:
+        unplaced = (
+            each for structure in structures for each, norm in structure.unplaced if norm in bill.norms
+        )
+        for sentence in bill.unread(unplaced):
+            bears.setdefault(sentence, []).append(bill.name)
     quoted = {quote for each in found if isinstance(each.quote, tuple) for quote in each.quote}
     unread = [
         Unread(quote, tuple(dict.fromkeys(bears.get(sentence, ()))))

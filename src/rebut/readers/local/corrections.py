@@ -8,9 +8,9 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.quantities import number
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import number
 from rebut.readers.local.replies import only_denies
 from rebut.readers.local.wording import as_sentence
 

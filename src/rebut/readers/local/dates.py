@@ -17,10 +17,10 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import BLANK, Predicate
 from rebut.readers.local import judges
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import NO_YEAR, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import lexicon
-from rebut.readers.local.quantities import number, quantity
+from rebut.readers.local.numbers.figures import NO_YEAR, figures
+from rebut.readers.local.numbers.quantities import number, quantity
 
 _TIED = 0.5
 _TODAY = re.compile(r"\b(?:today|tonight|this (?:morning|afternoon|evening))\b", re.I)

@@ -7,7 +7,7 @@ from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges, fact_question
-from rebut.readers.local.limits import limits
+from rebut.readers.local.numbers.limits import limits
 
 _FEW, _LIKENESS = 4, 0.35
 _ALL = 24

@@ -23,10 +23,10 @@ from rebut.readers.local.corrections import (
     without_apology,
     without_last_clause,
 )
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.replies import answering
 
 YES_OR_NO = re.compile(r"(?:(?P<yes>yes|yeah|yep)|no|nope)(?: *[,.!:;—–-]+ *|$)", re.I)

@@ -16,13 +16,13 @@ from rebut.policy.records import BLANK, Closing, Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.dates import dated
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import Figure, figures, has_ambiguous_date
 from rebut.readers.local.items import is_itemised, read_items
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import limits
 from rebut.readers.local.measures import Measure, measure
-from rebut.readers.local.quantities import in_unit_of, one_of
+from rebut.readers.local.numbers.figures import Figure, figures, has_ambiguous_date
+from rebut.readers.local.numbers.limits import limits
+from rebut.readers.local.numbers.quantities import in_unit_of, one_of
 
 _SURE = 0.55
 _SURE_WITHOUT_A_NUMBER = 0.8  # the model is no judge of limits, so it must be surer where no figure was tied

@@ -7,15 +7,16 @@ from dataclasses import dataclass, field
 
 from rebut.discourse.units import Role
 from rebut.readers.local import judges
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
 from rebut.readers.local.norms import Norm
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import nearness, worth_comparing
 
 _RELATED = 0.5
 _UNLIKE = 0.4
+_SAME_SUBJECT = 0.45
 _PRICE_REACH = 30
 
 
@@ -79,6 +80,17 @@ def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
         _link(worded[a], worded[b], chances, float(vectors[a] @ vectors[b]))
         for (a, b), chances in zip(pairs, judge.outcomes(questions), strict=True)
     ]
+
+
+def left_open(found: Sequence[Matter], judge: Judges) -> set[Matter]:
+    """For each sentence that leaves something open, the matter that it is most like."""
+    norms = [(norm, matter) for matter in found for norm in matter.signs]
+    asked = [norm.sentence.text for norm, _ in norms if leaves_open(norm)]
+    ruling = [(norm, matter) for norm, matter in norms if asked and norm.conditions and not leaves_open(norm)]
+    if not ruling:
+        return set()
+    likeness = judge.embed(asked) @ judge.embed([norm.sentence.text for norm, _ in ruling]).T
+    return {ruling[int(row.argmax())][1] for row in likeness if row.max() > _SAME_SUBJECT}
 
 
 def matters(norms: Sequence[Norm], judge: Judges) -> list[Matter]:

@@ -7,10 +7,10 @@ from itertools import pairwise
 
 from rebut.discourse.units import Role
 from rebut.readers.local import wording
-from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import Exemption, Fails, Norm, Test, all_of, tests
+from rebut.readers.local.numbers.figures import figures
 
 
 def is_denial(norm: Norm) -> bool:

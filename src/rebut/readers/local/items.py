@@ -16,11 +16,11 @@ from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
 from rebut.readers.local.corrections import subject_of
 from rebut.readers.local.evidence import Evidence, Piece, Said
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
-from rebut.readers.local.quantities import in_unit_of, number, one_of
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import in_unit_of, number, one_of
 
 _TIED, _DOUBTED = 0.5, 0.3
 _SAME_THING = 0.4

@@ -11,9 +11,10 @@ from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
 from rebut.readers.local.catalogue import Catalogue, Wording
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.quantities import one_of
+from rebut.readers.local.modality import levelled
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.quantities import one_of
 from rebut.readers.local.totals import is_bare_sum
 
 _FIRST, _MOST, _PER_PREDICATE = 4, 7, 2  # wordings judged at first, in all, and of one predicate
@@ -50,7 +51,12 @@ def matches(text: str, sentence: str, catalogue: Catalogue, evidence: Evidence, 
         chosen += [int(at)] if taken[name] <= _PER_PREDICATE else []
     judged: dict[Predicate, list[tuple[float, float, float]]] = {}
     for batch in (chosen[:_FIRST], chosen[_FIRST:_MOST]):
-        questions = [judges.outcome_question(_filled(catalogue.wordings[at], text), text) for at in batch]
+        questions = [
+            judges.outcome_question(
+                _filled(each, text), text if catalogue.is_local else levelled(text, each.predicate)
+            )
+            for each in (catalogue.wordings[at] for at in batch)
+        ]
         for at, (same, _, opposite) in zip(batch, judge.outcomes(questions).tolist(), strict=True):
             wording = catalogue.wordings[at]
             lean = (same - opposite) * (1 if wording.affirms else -1)

@@ -12,13 +12,14 @@ from fractions import Fraction
 from rebut.documents.document import Quote
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK
-from rebut.readers.local import derived, judges
+from rebut.readers.local import judges
 from rebut.readers.local.evidence import Evidence, Piece
-from rebut.readers.local.figures import NO_YEAR, Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import candidates
-from rebut.readers.local.quantities import in_unit_of, number, symbol
+from rebut.readers.local.numbers import derived
+from rebut.readers.local.numbers.figures import NO_YEAR, Figure, figures
+from rebut.readers.local.numbers.limits import candidates
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, symbol
 
 _PLAIN, _TIED, _DOUBTED = 0.95, 0.5, 0.3
 _HAIR, _VAST = Fraction(1, 10**9), Fraction(10**30)
@@ -87,11 +88,17 @@ def _measure(
     return Measure(low, high, None, confidence, quote)
 
 
+def _is_of_a_person(meaning: str, limit: Figure) -> bool:
+    """Whether an age could be a person's. That of a thing is how long ago it was made or bought."""
+    personal = cue("person").search(meaning) or cue("everybody").search(meaning)
+    return not limit.kind or bool(personal or re.search(r"\b(?:aged?|you|s?he|they)\b", meaning, re.I))
+
+
 def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure | None:
     case, found = piece.text, _candidates(piece.text, limit)
     if limit.kind == "time" and limit.unit != "year" and not cue("age").search(meaning):
         found = [each for each in found if not re.match(r"[- ]old\b| of age", case[each.end :])]
-    if cue("age").search(meaning):
+    if cue("age").search(meaning) and _is_of_a_person(meaning, limit):
         found = [each for each in found if not case[each.end :].startswith(" ago")]
     if not found:
         return None
@@ -103,7 +110,7 @@ def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure
     chances = [float(each) for each in judge.facts(questions)[:, judges.YES]]
     confidence, figure = max(zip(chances, found, strict=True), key=lambda pair: pair[0])
     if (
-        cue("total").search(meaning)
+        (cue("total").search(meaning) or re.search(r"\b(?:together|daily|usage)\b", meaning))
         and not cue("total").search(case)
         and re.search(r"\b(?:plus|and)\b", case)
     ):
@@ -143,12 +150,9 @@ def _implied(piece: Piece, meaning: str, limit: Figure, today: date | None, judg
                     judge.facts([judges.value_question(case, meaning, figure, limit, 1)])[0, judges.YES]
                 )
                 value = in_unit_of(figure, limit)
-                low, high = (
-                    Quantity(days, "day").to(symbol(limit.unit or "day")).magnitude
-                    for days in aside.days or (0, 0)
-                )
-                ends = (low, high) if aside.days else (value, value)
-                found.append(Measure(*ends, value, chance, piece.at(aside.place - 1).quote))
+                days = [Quantity(each, "day").to(symbol(limit.unit or "day")) for each in aside.days or ()]
+                low, high = [each.magnitude for each in days] or (value, value)
+                found.append(Measure(low, high, value, chance, piece.at(aside.place - 1).quote))
     return found
 
 
@@ -164,3 +168,14 @@ def measure(evidence: Evidence, meaning: str, limit: Figure, judge: Judges) -> M
             return best
         doubted = doubted or (best if best and best.confidence > _DOUBTED else None)
     return doubted
+
+
+def only_sum(evidence: Evidence, meaning: str, unit: Figure, judge: Judges) -> Measure | None:
+    """The sum of the case that a share is taken of. Where it has just one, no model need pick it."""
+    found = [(piece, each) for piece in evidence.pieces for each in figures(piece.text) if alike(each, unit)]
+    if len({each.value for _, each in found}) != 1:
+        tied = measure(evidence, meaning, unit, judge) if found else None
+        return tied if tied and tied.is_sure and tied.low == tied.high else None
+    piece, figure = found[0]
+    value = in_unit_of(figure, unit)
+    return None if figure.bound else Measure(value, value, value, 1.0, piece.at(figure.start).quote)

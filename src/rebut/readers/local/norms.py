@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from rebut.discourse.units import Segment
 from rebut.documents.outline import Sentence
-from rebut.readers.local.limits import limits
+from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.outcomes import Mention
 
 

@@ -11,9 +11,9 @@ from rebut.readers.local import judges
 from rebut.readers.local.assertions import Assertion
 from rebut.readers.local.catalogue import Catalogue, Statement
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.quantities import is_among
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.quantities import is_among
 from rebut.readers.local.wording import is_negative
 
 _WINDOWS = (1, 3, 10)  # how many sentences are read at first, and if those do not settle it

@@ -4,17 +4,18 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from rebut.discourse.relations import Relation
 from rebut.policy.drafting import Provision
 from rebut.policy.formulas import Literal
 from rebut.policy.records import Closing, Kind, Modality, Predicate
 from rebut.readers.local import wording
-from rebut.readers.local.amounts import amounts
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.implied import add_implied_conditions, is_denial
 from rebut.readers.local.modality import modality
 from rebut.readers.local.norms import Norm
+from rebut.readers.local.pricing.amounts import amounts
 from rebut.readers.local.routes import Level, Route, is_open, outranks, routes
 from rebut.readers.local.vocabulary import Vocabulary, slug
 
@@ -62,12 +63,12 @@ def _force(route: Route, outcome: Predicate) -> Modality | None:
     return modality(route.norm.mention.text) if is_denial(route.norm) else None
 
 
-def provisions(matter: Matter, vocabulary: Vocabulary) -> tuple[str, list[Provision]]:
+def provisions(matter: Matter, vocabulary: Vocabulary, *, left_open: bool) -> tuple[str, list[Provision]]:
     """Declare the matter's outcome. Gives its name, and the provisions for it and for its amounts."""
     add_implied_conditions(matter)
     found = routes(matter)
     outcome = _outcome(matter, found)
-    name = vocabulary.declare(outcome)
+    name = vocabulary.declare(replace(outcome, closing=Closing.OPEN) if left_open else outcome)
 
     def decide() -> Iterator[Provision]:
         for at, route in enumerate(found):

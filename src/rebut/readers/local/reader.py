@@ -18,8 +18,10 @@ from rebut.readers.local.assertions import split
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.claims import Claims
 from rebut.readers.local.compiling import compile_documents
+from rebut.readers.local.conduct import refers
 from rebut.readers.local.duties import read_for_duties
 from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.instructions import separate
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import FOLDER
@@ -45,6 +47,8 @@ class LocalReader:
         for folder in (
             FOLDER.parent,
             FOLDER,
+            FOLDER.parent / "numbers",
+            FOLDER.parent / "pricing",
             package / "documents",
             package / "discourse",
             package / "policy",
@@ -89,9 +93,11 @@ class LocalReader:
         parts = split(answer, evidence.question, judge)
         reader = Claims(answer, catalogue, evidence, judge)
         claims: dict[object, Claim] = {}
-        for assertion in parts.assertions:
+        for assertion in (each for whole in parts.assertions for each in separate(whole, catalogue)):
             claims |= {(claim.span, claim.literal): claim for claim in reader.read(assertion)}
-        read_for_duties(catalogue, evidence, reader.facts)
+        if parts.abstained:  # "I don't know. Please ask at the desk."
+            claims = {key: each for key, each in claims.items() if each.literal or not refers(each.text)}
+        read_for_duties(catalogue, evidence, reader.facts, judge)
         repeats = {each.span for each in parts.assertions} - {claim.span for claim in claims.values()}
         skipped = parts.skipped + [Skipped(answer[slice(*span)], span) for span in repeats]
         claimed = {getattr(claim.literal, "predicate", None) for claim in claims.values()}

@@ -6,7 +6,7 @@ import json
 import re
 from collections.abc import Iterator
 
-from rebut.readers.local.figures import figures
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.wording import as_sentence
 
 _STRING = r'"(?:[^"\\]|\\.)*+"'

@@ -10,9 +10,9 @@ from itertools import pairwise
 from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
-from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import limits
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.wording import CONDITIONS
 
 _EDGES = re.compile(
@@ -91,6 +91,13 @@ def _with_cued(segment: Segment) -> Iterator[Unit]:
             else Role.OTHERWISE
         )
         yield Unit(segment.sentence, role, found.end(), end)
+
+
+def _left_open(segment: Segment) -> Segment:
+    """A matter that the source leaves open must not be closed, whatever the tagger made of the sentence."""
+    if segment.having(Role.LEFT_OPEN) or not cue("left_open").search(segment.text):
+        return segment
+    return replace(segment, units=(Unit(segment.sentence, Role.LEFT_OPEN, segment.start, segment.end),))
 
 
 def _says_nothing(unit: Unit) -> bool:
@@ -201,7 +208,7 @@ def _in_context(segments: Iterable[Segment]) -> Iterator[Segment]:
 
 
 def repaired(segments: Iterable[Segment]) -> list[Segment]:
-    cued = (replace(segment, units=tuple(_with_cued(segment))) for segment in segments)
+    cued = (replace(each, units=tuple(_with_cued(each))) for each in map(_left_open, segments))
     return list(
         _in_context(part for each in cued for part in _parted(replace(each, units=tuple(_units(each)))))
     )

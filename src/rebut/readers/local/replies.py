@@ -6,8 +6,8 @@ import re
 from collections.abc import Sequence
 
 from rebut.readers.local import wording
-from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.numbers.figures import figures
 
 _END = r"(?: *[,.!:;—–-]+ *|$)"
 _SHORT = r"(?:I|we|he|she|it|they|there)(?:'(?:m|s|re|ve))?"

@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from enum import IntEnum
 
-from rebut.readers.local.figures import figures
 from rebut.readers.local.grouping import Matter
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.limits import limits
-from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, all_of, is_numeric, tests
+from rebut.readers.local.norms import AnyOf, Fails, Formula, Norm, Shown, Test, all_of, is_numeric, tests
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.limits import limits
+from rebut.readers.local.wording import is_negative, stems
 
 
 class Level(IntEnum):
@@ -125,6 +126,8 @@ def routes(matter: Matter) -> list[Route]:
     main, found = _main_sign(matter), list[Route]()
     for place, (norm, sign) in enumerate(matter.signs.items()):
         level = _level(norm, sign == main, found[-1] if found else None)
+        if sign == main and level is Level.EXCEPTION and any(each.contrasts is norm for each in matter.signs):
+            level = level if norm.overrides else Level.ORDINARY  # the text spells out both sides of its test
         found.append(Route(norm, place, sign == main, tuple(norm.conditions), level))
     found = list(_with_requirements([each for each in found if not _is_introduction(each, found)]))
     found = [each for route in found for each in _against_default(route, found)]
@@ -159,7 +162,20 @@ def is_open(found: list[Route]) -> bool:
     return banned and not all(limits(test.text) for each in main for test in tests(each.conditions))
 
 
+def _is_narrower(route: Route, rival: Route) -> bool:
+    """Whether it asks for all that its rival does and more, as "guide dogs" does beside "dogs"."""
+    own, other = (
+        [stems(each.text) for each in one.conditions if isinstance(each, Test)] for one in (route, rival)
+    )
+    if len(other) < len(rival.conditions) or min(route.level, rival.level) < Level.ORDINARY:
+        return False
+    negated = any(map(is_negative, (each.text for each in tests(route.conditions + rival.conditions))))
+    return not negated and own != other and all(any(words <= more for more in own) for words in other)
+
+
 def outranks(route: Route, rival: Route) -> bool:
+    if _is_narrower(route, rival) != _is_narrower(rival, route):
+        return _is_narrower(route, rival)
     if route.level != rival.level:
         return route.level > rival.level
     if set(route.conditions) > set(rival.conditions) or set(route.conditions) < set(rival.conditions):

@@ -21,10 +21,10 @@ from rebut.readers.local import judges, wording
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
-from rebut.readers.local.figures import OPPOSITE, figures
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.limits import candidates
-from rebut.readers.local.quantities import in_unit_of, is_among, number, one_of
+from rebut.readers.local.numbers.figures import OPPOSITE, figures
+from rebut.readers.local.numbers.limits import candidates
+from rebut.readers.local.numbers.quantities import in_unit_of, is_among, number, one_of
 from rebut.readers.reader import Reading, Statement, Step
 from rebut.readers.reasons import Clause, Move, stems
 

@@ -10,10 +10,9 @@ from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
-from rebut.readers.local.allowances import excess, stated_limit
+from rebut.readers.local.allowances import directed, excess, stated_limit
 from rebut.readers.local.clauses import HEADS, Clause, clauses
 from rebut.readers.local.evidence import YES_OR_NO
-from rebut.readers.local.figures import figures
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import (
@@ -29,6 +28,7 @@ from rebut.readers.local.norms import (
     is_numeric,
     tests,
 )
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention, mentions
 from rebut.readers.local.references import refers_to
 from rebut.readers.local.tables import table_norms
@@ -380,6 +380,8 @@ def _take_limit(norm: Norm, following: Segment) -> None:
     """Where "longer ones" or "in that time" has no limit to point at, it points at the outcome's figure."""
     words = " ".join(unit.text for unit in following.having(Role.OTHERWISE, Role.SAME_CONDITIONS))
     compares = cue("by_comparison").search(words) or cue("extent").search(words)
+    if following.having(Role.OTHERWISE) and cue("direction").search(words):
+        norm.conditions = [directed(each, words) for each in norm.conditions]
     if compares and not is_numeric(norm.conditions) and not excess(norm):
         norm.conditions = [*norm.conditions, *filter(None, [stated_limit(norm, words)])]
 

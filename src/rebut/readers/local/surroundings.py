@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from rebut.discourse.units import Role
 from rebut.documents.blocks import Kind
 from rebut.readers.local import wording
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention
 
 _NEAR = 6  # mentions further apart than this are simply far

@@ -3,33 +3,48 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby
 
 from rebut.discourse.units import Segment
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
-from rebut.readers.local.figures import figures
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import Formula, Norm, Test, any_of
+from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention
 
-_YES = re.compile(r"yes|y|✓|✔", re.I)
-_NO = re.compile(r"no|n|✗|✘|none|n/a|[-–—]", re.I)
+_YES = re.compile(r"yes|y|always|✓|✔", re.I)
+_NO = re.compile(r"no|n|never|✗|✘|none|n/a|[-–—]", re.I)
+_QUALIFIED = re.compile(
+    r"(?:(?:yes|allowed|permitted)\W+)?(?:but )?(?:only )?(?:(?:if|when|provided)(?: that)? (?P<clause>.+?)"
+    r"|(?P<phrase>(?:with|after|on|for|in|by|during|from) .+?))(?: only)?\)?",
+    re.I,
+)
+_BRACKETS = re.compile(r" ?\(([^()]{1,30})\)$")
+_RATE = re.compile(r",? ?\b(per \w[\w ]*)$", re.I)
 
 
 def _with_unit(header: str, cell: str) -> str:
     """Move a unit that the header gives in brackets to the cell's last number."""
-    unit = re.search(r"\(([^()]{1,12})\)$", header)
-    found = figures(cell)
-    if not unit or not found or found[-1].kind:
+    unit = _RATE.sub("", found[1]) if (found := _BRACKETS.search(header)) else ""
+    if not unit or not figures(cell) or figures(cell)[-1].kind:
         return cell
     number = list(re.finditer(r"\d[\d,.]*", cell))[-1:]
     for each in number:
-        joined = unit[1] + each.group() if unit[1] in "$£€" else f"{each.group()} {unit[1]}"
+        joined = unit + each.group() if unit in "$£€" else f"{each.group()} {unit}"
         return cell[: each.start()] + joined + cell[each.end() :]
     return cell
+
+
+def _plain(header: str) -> str:
+    """A header without its unit. A rate in the brackets stays: "Price (£ per night)" is "Price per night"."""
+    found = _BRACKETS.search(header)
+    rate = _RATE.search(found[1]) if found else None
+    return (header[: found.start()] if found else header).rstrip("?") + (f" {rate[1]}" if rate else "")
 
 
 def _test(header: str, cell: str, row: Sentence) -> Test:
@@ -41,86 +56,185 @@ def _test(header: str, cell: str, row: Sentence) -> Test:
     )
 
 
+def _answer(cell: str) -> bool | None:
+    return True if _YES.fullmatch(cell) else False if _NO.fullmatch(cell) else None
+
+
+def _proviso(cell: str, row: Sentence) -> Test | None:
+    """The condition of a cell that says yes on terms: "only if sealed", "with a manager's approval"."""
+    found = _QUALIFIED.fullmatch(cell)
+    if not found:
+        return None
+    text = found["clause"] or wording.phrase(found["phrase"])
+    is_clause = found["phrase"] or cue("subject").match(text) or cue("auxiliary").search(text)
+    return Test(wording.as_sentence(text if is_clause else f"it is {text}"), row)
+
+
 def _kind(cells: Sequence[str]) -> str:
+    answers = [cell for cell in cells if _answer(cell) is not None]
+    if answers and all(cell in answers or not cell or _QUALIFIED.fullmatch(cell) for cell in cells):
+        return "answer"
     kinds = [figure.kind for cell in cells for figure in figures(cell)[:1]]
-    if kinds:
-        return max(sorted(set(kinds)), key=kinds.count)
-    return "answer" if all(_YES.fullmatch(cell) or _NO.fullmatch(cell) for cell in cells) else "text"
+    return max(sorted(set(kinds)), key=kinds.count) if kinds else "text"
 
 
-def _grid(headers: Sequence[str], columns: Sequence[Sequence[str]], outcomes: Sequence[int]) -> list[int]:
-    """Columns that give the same thing for different cases, such as a price under each zone."""
-    named = {at: {word.lower() for word in cue("attribute").findall(headers[at])} for at in outcomes}
-    by_kind = [list(run) for _, run in groupby(outcomes, lambda at: (_kind(columns[at]), named[at]))]
-    return next(
-        (run for run in by_kind if len(run) > 1 and _kind(columns[run[0]]) not in ("answer", "text")), []
-    )
+def _affirmed(header: str, *, yes: bool) -> str:
+    """What "yes" or "no" says under a header."""
+    text, no = header[:1].lower() + header[1:], "" if yes else "not "
+    first, _, rest = text.partition(" ")
+    if cue("auxiliary").fullmatch(first):
+        return f"it {first} {no}{rest}".replace("can not", "cannot")
+    *subject, last = text.split() or [""]
+    if re.search(r"[a-z]{3}(?:ed|able|ible)$", last):
+        verb = "are" if subject and subject[-1].endswith("s") else "is"
+        return f"{' '.join(subject) or 'it'} {verb} {no}{last}"
+    return f"there is {'' if yes else 'no '}{header.lower()}"
 
 
-def _wording(header: str, cell: str, topic: str) -> str:
-    if _YES.fullmatch(cell) or _NO.fullmatch(cell):
-        return wording.as_sentence(f"there is {'' if _YES.fullmatch(cell) else 'no '}{header.lower()}")
-    if topic:
-        return wording.as_sentence(f"{topic.rstrip(':.')}{'' if topic.endswith(' is') else ':'} {cell}")
-    return wording.as_sentence(f"the {header.lower()} is {cell}" if figures(cell) else f"{header}: {cell}")
+def _wording(header: str, cell: str) -> str:
+    if (answer := _answer(cell)) is not None:
+        return wording.as_sentence(_affirmed(header, yes=answer))
+    if not figures(cell):
+        return wording.as_sentence(f"{header}: {cell}")
+    if cue("auxiliary").match(header):
+        return wording.as_sentence(f"it {header.lower()} {cell}")
+    if header.split()[-1:] and cue("preposition").fullmatch(header.split()[-1]):
+        return wording.as_sentence(f"{header} {cell}")
+    return wording.as_sentence(f"the {header.lower()} is {cell}")
 
 
-def _table(header: Sentence, rows: Sequence[Segment]) -> Iterator[Norm]:
-    raw = [cell.text for cell in header.cells]
-    headers = [re.sub(r" ?\([^()]{1,12}\)$", "", text) for text in raw]
-    padded = [[cell.text for cell in row.sentence.cells] + [""] * len(raw) for row in rows]
-    columns = [[_with_unit(text, row[at]) for row in padded] for at, text in enumerate(raw)]
-    keys = 1
-    while keys < len(raw) - 1 and len(set(zip(*columns[:keys], strict=True))) < len(rows):
-        keys += 1
-    # A column of ranges beside the rows' names says when each name applies.
-    ranged = keys < len(raw) - 1 and all(any(each.bound for each in figures(cell)) for cell in columns[keys])
-    ranged = (
-        ranged
-        and len(
-            {figures(cell)[0].bound for cell in columns[keys]}
-            | {len(figures(cell)) for cell in columns[keys]}
+@dataclass(frozen=True, eq=False)
+class Table:
+    header: Sentence
+    rows: list[Sentence]
+
+    @cached_property
+    def headers(self) -> list[str]:
+        return [_plain(cell.text) for cell in self.header.cells]
+
+    @cached_property
+    def columns(self) -> list[list[str]]:
+        raw = [cell.text for cell in self.header.cells]
+        padded = [[cell.text for cell in row.cells] + [""] * len(raw) for row in self.rows]
+        return [[_with_unit(text, row[at]) for row in padded] for at, text in enumerate(raw)]
+
+    @cached_property
+    def _kinds(self) -> list[str]:
+        return [_kind(cells) for cells in self.columns]
+
+    @cached_property
+    def _keys(self) -> int:
+        """How many columns it takes to tell the rows apart."""
+        keys = 1
+        while keys < len(self.headers) - 1 and len(set(zip(*self.columns[:keys], strict=True))) < len(
+            self.rows
+        ):
+            keys += 1
+        return keys
+
+    @cached_property
+    def _is_ranged(self) -> bool:
+        """A column of ranges beside the rows' names says when each name applies."""
+        found = (
+            [figures(cell) for cell in self.columns[self._keys]] if self._keys < len(self.headers) - 1 else []
         )
-        > 2
-    )
-    outcomes = list(range(keys + ranged, len(raw)))
-    grid = _grid(headers, columns, outcomes)
-    lead = header.stem.text if header.stem and header.stem.kind is not Kind.HEADING else ""
-    attribute = cue("attribute").search(headers[grid[0]]) if grid else None
-    attribute = attribute or cue("attribute").search(lead)
-    topic = f"The {attribute.group().lower()} is" if attribute else lead or "The price is"
-    first: dict[int, tuple[Norm, bool]] = {}
-    for at, row in enumerate(rows):
-        tests: list[Formula] = [
-            _test(headers[key], columns[key][at], row.sentence) for key in range(keys + ranged)
+        if not found or not all(any(each.bound for each in cell) for cell in found):
+            return False
+        return len({cell[0].bound for cell in found} | {len(cell) for cell in found}) > 2
+
+    @cached_property
+    def outcomes(self) -> list[int]:
+        return list(range(self._keys + self._is_ranged, len(self.headers)))
+
+    @cached_property
+    def grid(self) -> list[int]:
+        """Columns that give the same thing for different cases, such as a price under each zone."""
+
+        def sort(at: int) -> tuple[str, set[str]]:
+            named = (
+                word
+                for name in ("attribute", "least", "most")
+                for word in cue(name).findall(self.headers[at])
+            )
+            return self._kinds[at], {word.lower() for word in named}
+
+        runs = ((kind, list(run)) for (kind, _), run in groupby(self.outcomes, sort))
+        return next((run for kind, run in runs if len(run) > 1 and kind not in ("answer", "text")), [])
+
+    def tests(self, at: int) -> list[Formula]:
+        """What puts a case in a row."""
+        keys = range(self._keys + self._is_ranged)
+        found: list[Formula] = [
+            _test(self.headers[key], self.columns[key][at], self.rows[at]) for key in keys
         ]
-        tests = [*tests[:-2], any_of(tests[-2:])] if ranged else tests
-        for column in (column for column in outcomes if columns[column][at]):
-            cell, group = columns[column][at], grid[0] if column in grid else column
-            mention = Mention(row, (), _wording(headers[column], cell, topic if column in grid else ""), cell)
-            norm = Norm(row, [row.sentence], mention, conditions=list(tests), is_cell=True)
-            if column in grid:
-                norm.conditions.append(
-                    Test(wording.as_sentence(wording.phrase(headers[column])), header, True)
+        return [*found[:-2], any_of(found[-2:])] if self._is_ranged else found
+
+    @cached_property
+    def _topic(self) -> str:
+        """What a grid's cells are: what its headers share, or else what the words above it name."""
+        stem, headers = self.header.stem, [self.headers[at] for at in self.grid]
+        lead = stem.text if stem and stem.kind is not Kind.HEADING else ""
+        shared = re.match(r"(.+?) (?:on|for|in|at) ", headers[0])
+        if shared and all(each.startswith(shared.group()) for each in headers):
+            return f"The {shared[1].lower()} is"
+        named = cue("attribute").search(headers[0]) or cue("attribute").search(lead)
+        named = named or cue("price").search(stem.text if stem else "")
+        return (
+            f"The {named.group().lower().removesuffix('s')} is"
+            if named
+            else f"{lead.rstrip(':.')}:"
+            if lead
+            else "The price is"
+        )
+
+    def _norm(self, row: Segment, at: int, column: int) -> Norm:
+        header, cell, tests = self.headers[column], self.columns[column][at], self.tests(at)
+        proviso = _proviso(cell, row.sentence) if self._kinds[column] == "answer" else None
+        text = _wording(header, "yes" if proviso else cell)
+        if column in self.grid:
+            rate = _RATE.search(header)
+            if label := header[: rate.start()] if rate else header:
+                tests.append(Test(wording.as_sentence(wording.phrase(label)), self.header, True))
+            if _answer(cell) is None:
+                text = wording.as_sentence(
+                    f"{self._topic} {cell} {rate[1].lower() if rate and figures(cell) else ''}"
                 )
-            model, given = first.setdefault(group, (norm, _is_given(cell)))
-            if _kind(columns[column]) != "text" and model is not norm:
-                norm.echoes = (model, _is_given(cell) == given)
-            yield norm
+        mention = Mention(row, (), text, "yes" if proviso else cell)
+        return Norm(row, [row.sentence], mention, conditions=[*tests, *filter(None, [proviso])], is_cell=True)
+
+    def norms(self, rows: Sequence[Segment]) -> Iterator[Norm]:
+        first: dict[int, tuple[Norm, bool]] = {}
+        for at, row in enumerate(rows):
+            for column in (column for column in self.outcomes if self.columns[column][at]):
+                norm, given = self._norm(row, at, column), _is_given(self.columns[column][at])
+                model, model_given = first.setdefault(
+                    self.grid[0] if column in self.grid else column, (norm, given)
+                )
+                if self._kinds[column] != "text" and model is not norm:
+                    norm.echoes = (model, given == model_given)
+                yield norm
 
 
 def _is_given(cell: str) -> bool:
-    return bool(figures(cell)) or not (_NO.fullmatch(cell) or wording.is_free(cell))
+    return bool(figures(cell) or _QUALIFIED.fullmatch(cell)) or not (
+        _NO.fullmatch(cell) or wording.is_free(cell)
+    )
+
+
+def tables(sentences: Iterable[Sentence]) -> list[Table]:
+    found: list[Table] = []
+    for sentence in sentences:
+        if sentence.kind is Kind.HEADER_ROW:
+            found.append(Table(sentence, []))
+        elif sentence.kind is Kind.ROW and found:
+            found[-1].rows.append(sentence)
+    return [each for each in found if each.rows]
 
 
 def table_norms(segments: Sequence[Segment]) -> dict[Sentence, list[Norm]]:
-    tables: list[tuple[Sentence, list[Segment]]] = []
-    for segment in segments:
-        if segment.sentence.kind is Kind.HEADER_ROW:
-            tables.append((segment.sentence, []))
-        elif segment.sentence.kind is Kind.ROW and tables:
-            tables[-1][1].append(segment)
+    of = {segment.sentence: segment for segment in segments if segment.sentence.cells}
     found: dict[Sentence, list[Norm]] = {}
-    for norm in (norm for header, rows in tables if rows for norm in _table(header, rows)):
-        found.setdefault(norm.sentence, []).append(norm)
+    for table in tables(of):
+        for norm in table.norms([of[row] for row in table.rows]):
+            found.setdefault(norm.sentence, []).append(norm)
     return found

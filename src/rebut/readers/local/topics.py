@@ -10,9 +10,9 @@ import numpy as np
 
 from rebut.readers.local import wording
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
+from rebut.readers.local.numbers.figures import figures
 
 _MOST, _PER_TOPIC = 7, 2  # wordings in all, and of one outcome
 # How much each likeness counts: of the assertion to the wording and to the outcome's sentences, of the case
@@ -42,7 +42,7 @@ class Topics:
         self._judge, self._count = judge, len(topics)
         self._texts = [text for topic in topics for text in topic.wordings]
         self._owners = np.array([at for at, topic in enumerate(topics) for _ in topic.wordings], int)
-        self._vectors = judge.embed(self._texts)
+        self.vectors = judge.embed(self._texts)
         about = [(at, text) for at, topic in enumerate(topics) for text in topic.sentences or topic.wordings]
         self._sentence_owners = np.array([at for at, _ in about], int)
         self._sentence_vectors = judge.embed([text for _, text in about])
@@ -71,7 +71,7 @@ class Topics:
             self._shared(sentence),
             self._shared(" ".join(piece.text for piece in evidence.about(text)[-1:])),
         ]
-        return np.stack([self._vectors @ vector, *(each[self._owners] for each in by_topic)], axis=1)
+        return np.stack([self.vectors @ vector, *(each[self._owners] for each in by_topic)], axis=1)
 
     def shortlist(self, text: str, sentence: str, evidence: Evidence) -> list[Candidate]:
         """The wordings that an assertion may mean, likeliest first. The case says what "that" is."""

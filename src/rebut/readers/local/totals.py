@@ -13,10 +13,10 @@ from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.additions import Additions
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.quantities import alike, in_unit_of, one_of
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, one_of
 
 _SAME_WORDS = 0.92
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")

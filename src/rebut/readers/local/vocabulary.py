@@ -13,13 +13,14 @@ from rebut.documents.document import Quote
 from rebut.documents.outline import Sentence
 from rebut.policy.drafting import Provision
 from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not
+from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind, Predicate
 from rebut.readers.local import wording
-from rebut.readers.local.figures import NO_YEAR, Figure
 from rebut.readers.local.lexicon import cue, lexicon
-from rebut.readers.local.limits import limits
 from rebut.readers.local.norms import AnyOf, Exemption, Fails, Formula, Shown, Test, tests
-from rebut.readers.local.quantities import in_unit_of, number, quantity, symbol
+from rebut.readers.local.numbers.figures import NO_YEAR, Figure
+from rebut.readers.local.numbers.limits import limits
+from rebut.readers.local.numbers.quantities import in_unit_of, number, quantity, symbol
 
 _NAME_WORDS = 4
 _CASE_OF = "This is a case of "
@@ -55,6 +56,7 @@ class Vocabulary:
         self.predicates: dict[str, Predicate] = {}
         self.provisions: list[Provision] = []
         self.conditions: dict[Test, str] = {}
+        self.billed: set[tuple[Sentence, Quantity]] = set()  #: figures that are terms of a bill
         self._numbers: dict[tuple[str, str], str] = {}
         self._switches: dict[frozenset[Condition], Literal] = {}
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 
 from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.numbers.figures import Figure, figures
 
 BLANK = "___"
 CONDITIONS = (Role.CONDITION, Role.SCOPE, Role.EXCEPTION, Role.REQUIREMENT)
@@ -103,7 +103,8 @@ def condition(segment: Segment, unit: Unit) -> str:
         text = f"{subject} {text}"
     elif unit.role is Role.SCOPE or not (_is_clause(text, lead) or _DUTY.search(text)):
         text = phrase(text)
-    return as_sentence(_as_fact(text) if unit.role is Role.REQUIREMENT or _DUTY.search(subject) else text)
+    owed = _DUTY.search(subject) or re.match(rf"{_PRONOUN} must be\b", text, re.I)
+    return as_sentence(_as_fact(text) if unit.role is Role.REQUIREMENT or owed else text)
 
 
 def _is_phrase(text: str, subject: str) -> bool:

@@ -5,11 +5,18 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rebut.readers.local.figures import Figure, figures
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import number
 
 _STRETCH = re.compile(r"\b(?:for|after|completed?|served|given?|with|of) $", re.I)
 _WINDOW = re.compile(r"It is for \S+ \S+ (?:after|from) ")
 _ELAPSED = re.compile(r"'| (?:has|have) (?:passed|elapsed|gone by)")
+_COUNTS = re.compile(
+    r" (?:of (?:them|us|the|those|these)\b|people|children|(?:[a-z-]+ )?[a-z]{2,}[^\Wsui]s\b(?<!was)(?<!has))"
+)
+_AGED = re.compile(r"\b(?:I'm|I am|s?he(?: i|')s|aged?|(?:wo)?man of|turn(?:ed|s|ing)?) $", re.I)
+_NAME = re.compile(r"\w+-[A-Z][a-z]+")  # "the Five-Year Plan"
+_FAR = 20  # a bare number this many times under a sum of money is something else
 
 
 def limits(condition: str) -> list[Figure]:
@@ -35,14 +42,27 @@ def limits(condition: str) -> list[Figure]:
     return [first]
 
 
+def _could_lack_its_unit(case: str, figure: Figure, limit: Figure) -> bool:
+    """Whether a bare number could be in the limit's unit: it is no count of things, and nobody's age."""
+    if _COUNTS.match(case, figure.end) or limit.kind in ("date", "clock"):
+        return False
+    if limit.kind == "time" or _AGED.search(case[: figure.start]):
+        return limit.unit == "year"
+    if limit.kind == "share":
+        return number(figure) <= 100
+    return limit.kind != "money" or number(limit) <= _FAR * number(figure)
+
+
 def candidates(case: str, limit: Figure) -> list[Figure]:
     """The figures of a case that are of the limit's kind. A bare number may be an age, or lack its unit."""
 
     def fits(figure: Figure) -> bool:
+        if _NAME.fullmatch(case, figure.start, figure.end):
+            return False
         if figure.kind == limit.kind:
             return figure.kind != "money" or figure.unit == limit.unit
         if not limit.kind:
             return figure.unit in ("year", "day")
-        return not figure.kind and (limit.unit == "year" or limit.kind not in ("time", "date", "clock"))
+        return not figure.kind and _could_lack_its_unit(case, figure, limit)
 
     return [figure for figure in figures(case) if fits(figure)]

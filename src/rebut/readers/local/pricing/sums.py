@@ -12,13 +12,13 @@ from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.additions import Additions
 from rebut.readers.local.catalogue import Catalogue, plain_text
-from rebut.readers.local.derived import count_of
 from rebut.readers.local.evidence import Evidence
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.measures import measure
-from rebut.readers.local.quantities import (
+from rebut.readers.local.numbers.derived import count_of
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import (
     alike,
     in_unit_of,
     is_among,

@@ -2,9 +2,9 @@ from datetime import date
 
 import pytest
 
-from rebut.readers.local import derived
-from rebut.readers.local.figures import figures
-from rebut.readers.local.limits import limits
+from rebut.readers.local.numbers import derived
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.limits import limits
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.readers.local.figures import figures
-from rebut.readers.local.limits import limits
-from rebut.readers.local.quantities import in_unit_of, is_among, one_of, rate_of
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.limits import limits
+from rebut.readers.local.numbers.quantities import in_unit_of, is_among, one_of, rate_of
 
 
 @pytest.mark.parametrize(

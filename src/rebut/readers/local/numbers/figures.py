@@ -25,6 +25,8 @@ _DATE = re.compile(
 _SLASHED = re.compile(r"(?<![\d/.])(\d\d?)([/.])(\d\d?)\2([12]\d{3})(?![\d/])")
 _CLOCK = re.compile(
     r"(?<![\d.:])(?P<hour>[012]?\d)(?:[:.](?P<minute>[0-5]\d))? ?(?P<half>[ap])\.?m\b"
+    r"|(?<![\d.:£$€])(?P<hour12>1?\d)(?:[:.](?P<minute12>[0-5]\d)| o'clock)"
+    r"(?= (?:this|that|in the|yesterday|tomorrow) (?:(?P<morning>morning)|afternoon|evening))"
     r"|(?<![\d.:])(?P<hour24>[012]?\d):(?P<minute24>[0-5]\d)\b|\b(?:noon|midday)\b",
     re.I,
 )
@@ -33,6 +35,10 @@ _REFERENCE = re.compile(
     r"|class|level|stage|phase|category)s? ?$|#$",
     re.I,
 )
+_LABEL = re.compile(
+    r"\b(?:Wave|Group|Plan|Room|Floor|Route|Line|Gate|Option|Schedule|Version|Bye?law|Item) $"
+)
+_AHEAD = re.compile(r" (?:before|ahead|prior|in advance)\b")
 _PERIOD = re.compile(
     r"(?: \w+){0,2}?(?:(?: (?:a|an|per|each|every) |/)(hour|day|night|week|month|year|annum)\b"
     r"| (hour|dai|night|week|month|year|annual)ly\b)",
@@ -40,9 +46,12 @@ _PERIOD = re.compile(
 )
 _COMPOUNDS = {
     ("hour", "minute"): 60,
+    ("minute", "second"): 60,
+    ("day", "hour"): 24,
     ("year", "month"): 12,
     ("week", "day"): 7,
     ("foot", "inch"): 12,
+    ("stone", "pound"): 14,
     ("pound", "ounce"): 16,
 }
 _PERIODS = {"night": "day", "dai": "day", "annum": "year", "annual": "year"}
@@ -128,6 +137,8 @@ def _amounts(text: str) -> Iterator[Figure]:
         pronoun = not unit and found.group().lower() == "one" and not found["inner"]
         if not unit and (_REFERENCE.search(before) or (pronoun and _is_pronoun(text, found))):
             continue
+        if not unit and _LABEL.search(before):
+            continue
         value += Fraction(1, 2) if found["half"] or found["half2"] else 0
         if kind == "coin":
             value, kind = value / 100, "money"
@@ -170,9 +181,10 @@ def _moments(text: str) -> Iterator[Figure]:
         if len(days := _readings(found)) == 1:
             yield Figure(*found.span(), days.pop(), kind="date")
     for found in _CLOCK.finditer(text):
-        hour = int(found["hour24"] or found["hour"] or 12)
+        hour = int(found["hour24"] or found["hour"] or found["hour12"] or 12)
+        hour = hour % 12 + 12 * (not found["morning"]) if found["hour12"] and hour <= 12 else hour
         hour = hour % 12 + 12 * (found["half"].lower() == "p") if found["half"] else hour
-        minute = Fraction(int(found["minute"] or found["minute24"] or 0), 60)
+        minute = Fraction(int(found["minute"] or found["minute24"] or found["minute12"] or 0), 60)
         yield Figure(*found.span(), hour + minute, kind="clock")
 
 
@@ -211,6 +223,8 @@ def _bounded(text: str, figure: Figure, floor: int, ceiling: int) -> Figure:
         if side == "before" and (found := pattern.search(text, floor, figure.start)):
             if found.group().lower().startswith("after") and figure.kind == "time":
                 sign = ">="
+            if re.search("later|earlier|sooner", found.group(), re.I) and _AHEAD.match(text, figure.end):
+                sign = {"<": ">", ">": "<"}[sign]  # later than an hour before is less than an hour before
             return replace(figure, bound=OPPOSITE[sign] if found["no"] else sign, start=found.start())
     if figure.kind in ("date", "clock") and (
         found := re.search(r"\b(by|from) $", text[floor : figure.start], re.I)
@@ -264,7 +278,8 @@ def figures(text: str) -> tuple[Figure, ...]:
     periods = {
         later
         for earlier, later in pairwise(found)
-        if re.match(r"an? ", text[later.start :][:3]) and _PERIOD.fullmatch(text, earlier.end, later.end)
+        if re.match(r"an? ", text[later.start :][:3])
+        and (_PERIOD.fullmatch(text, earlier.end, later.end) or text[earlier.end : later.start] == " ")
     }
     periods |= {each for each in found if re.search(r"\b(?:once|twice|times) $", text[: each.start][-7:])}
     found = _compounded(text, [each for each in found if each not in periods])

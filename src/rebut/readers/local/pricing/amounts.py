@@ -12,11 +12,11 @@ from rebut.policy.formulas import Arithmetic, Assignment, Expression, Literal
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Predicate
 from rebut.readers.local import wording
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.quantities import is_among, quantity, rate_of, symbol
 from rebut.readers.local.norms import is_numeric
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import is_among, quantity, rate_of, symbol
 from rebut.readers.local.routes import Level, Route
 from rebut.readers.local.vocabulary import Vocabulary
 
@@ -37,7 +37,8 @@ def _own_figures(route: Route) -> Iterator[_Setting]:
         return
     kinds = {"date", "clock"}
     for figure in figures(mention.text):
-        if figure.kind not in kinds and is_among(figure, mention.words):
+        incidental = re.match(r"one\b|an? ", mention.text[figure.start :], re.I) and not figure.kind
+        if figure.kind not in kinds and is_among(figure, mention.words) and not incidental:
             kinds.add(figure.kind)
             yield _Setting(route, figure, mention.text)
 
@@ -68,6 +69,8 @@ def amounts(outcome: str, found: list[Route], vocabulary: Vocabulary) -> Iterato
     by_kind: dict[tuple[str, str, str], list[_Setting]] = {}
     for setting in (each for route in found for each in _own_figures(route)):
         figure = setting.figure
+        if (setting.route.norm.sentence, quantity(figure)) in vocabulary.billed:
+            continue
         by_kind.setdefault(
             (figure.kind, figure.unit * (figure.kind == "money"), figure.bound[:1]), []
         ).append(setting)
@@ -83,7 +86,11 @@ def _amount(
 ) -> Iterator[Provision]:
     first = bases[0]
     bound = {"<": "at most ", ">": "at least ", "": ""}[first.figure.bound[:1]]
-    meaning = wording.blanked(first.text, [first.figure]).replace(wording.BLANK, bound + wording.BLANK, 1)
+    named = re.match(
+        r"(?:m..imum|limit).* (?:is|of) ", first.text[first.figure.start : first.figure.end], re.I
+    )
+    kept = named.group() if named else bound
+    meaning = wording.blanked(first.text, [first.figure]).replace(wording.BLANK, kept + wording.BLANK, 1)
     predicate = Predicate(f"{outcome}_amount", meaning, Kind.AMOUNT, unit=symbol(first.figure.unit))
     name, due = vocabulary.declare(predicate), Literal(outcome, not first.route.affirms)
     bases = [each for each in bases if each.route.affirms == first.route.affirms]

@@ -9,12 +9,13 @@ from fractions import Fraction
 
 from rebut.policy.quantity import Quantity
 from rebut.policy.units import SECONDS
-from rebut.readers.local.figures import Figure, figures
 from rebut.readers.local.lexicon import lexicon
+from rebut.readers.local.numbers.figures import Figure, figures
 
 _PER = re.compile(r"(?: (?:per|an?|each|for (?:each|every)) |/)([a-z]+(?:[ -][a-z]+)?)", re.I)
 _SPELT_OUT = {
     "m^2": "m2",
+    "m^3": "m3",
     "ft^2": "sq ft",
     "degC": "°C",
     "degF": "°F",
@@ -71,3 +72,9 @@ def rate_of(figure: Figure, text: str) -> str:
     """What a figure is for: "day" in "£5 a night", "clinic visit" in "$60 per clinic visit"."""
     found = _PER.match(text, figure.end)
     return figure.per or (found[1].lower() if found else "")
+
+
+def claimed_sign(text: str, figure: Figure) -> str:
+    """How an amount compares with a figure that is claimed for it. If £40 is enough, it is at most that."""
+    enough = re.search(r"\b(?:enough|sufficient|suffice|(?:will|would|should) cover)\b", text[figure.end :])
+    return "<=" if enough else figure.bound or "="

@@ -1,0 +1,138 @@
+"""How many times a case makes a rate due: its nights, its miles, its people."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date
+from fractions import Fraction
+
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.numbers import derived
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import in_unit_of, number
+from rebut.readers.local.numbers.rates import Rate, noun_phrase, plural, singular
+
+_AN_AGE = re.compile(r"[- ]old\b| of age\b| ago\b")
+_GROUP = re.compile(r"\b(?:party|family|group|crew|team|table|household) (?:of|for) $", re.I)
+_ANOTHER = re.compile(r"(?:\band|\bplus|,) an? (?=\w)")
+_OWN = re.compile(r"\b(?:my|our|his|her|their|an?) (?:[\w-]+ )??(?P<who>[a-z]+)\b(?!')", re.I)
+_TIMES = {"once": 1, "twice": 2}
+_FAR = 40  # a span in a unit this many times the rate's is about something else
+
+
+@dataclass(frozen=True)
+class Count:
+    value: Fraction
+    place: int  #: where the case says it
+
+
+def things(text: str) -> Iterator[tuple[Count, str]]:
+    """Each number of things, with its noun in the singular: "four dining chairs" is 4 of "chair"."""
+    for each in figures(text):
+        if each.kind or each.bound:
+            continue
+        count, rest = Count(number(each), each.start), text[each.end :]
+        words = noun_phrase(re.sub(r"^ of (?:the|my|our|your) ", " ", rest)) if rest[:1] == " " else []
+        if re.match(r" of (?:us|you)\b", rest) or _GROUP.search(text[: each.start]):
+            yield count, "person"
+        elif words and (singular(words[-1]) != words[-1] or each.value == 1):
+            yield count, singular(words[-1])
+        elif re.search(r"\bthere (?:are|were|will be) $", text[: each.start], re.I) or rest.startswith(
+            " of them"
+        ):
+            yield count, ""
+
+
+def _added(text: str, counts: list[Count]) -> list[Count]:
+    """Make one count of several that one sentence joins with "and"."""
+    if len(counts) < 2:
+        return counts
+    between = text[counts[0].place : counts[-1].place]
+    joined = re.search(r"\b(?:and|plus|then|with)\b", between) and not re.search(r"[.!?;:] ", between)
+    if joined and not re.search(r"\b(?:of (?:which|them|those)|including|or)\b", between):
+        return [Count(sum((each.value for each in counts), Fraction(0)), counts[0].place)]
+    return counts
+
+
+def _people(text: str, class_name: str) -> list[Count]:
+    """Those of a class who are counted ("two adults") or named one by one ("my wife and I")."""
+    counted = [(count, noun) for count, noun in things(text) if cue(class_name).fullmatch(noun)]
+    if wholes := [count for count, noun in counted if noun == "person"]:
+        return wholes
+    named = {
+        found["who"].lower(): found.start()
+        for found in re.finditer(_OWN.pattern.replace("[a-z]+", cue(class_name).pattern), text, re.I)
+    }
+    found = [count for count, _ in counted] + [Count(Fraction(1), place) for place in named.values()]
+    if class_name == "person" and found and not any(not cue("child").fullmatch(noun) for _, noun in counted):
+        found += [Count(Fraction(1), found[0].place)] if re.search(r"\b(?:I|me|myself)\b", text) else []
+    return [Count(sum((each.value for each in found), Fraction(0)), found[0].place)] if found else []
+
+
+def _measured(text: str, rate: Rate, today: date | None) -> list[Count]:
+    unit = rate.unit
+    found = [
+        each
+        for each in figures(text)
+        if each.kind == unit.kind and not each.per and not _AN_AGE.match(text, each.end)
+        if not each.bound or re.match(r"(?:after|over the|in the)", text[each.start :], re.I)
+        if unit.kind != "time" or in_unit_of(Figure(0, 0, Fraction(1), each.unit, each.kind), unit) < _FAR
+    ]
+    if rate.manner == "extra":
+        found = [
+            each for each in found if cue("beyond").search(text[max(0, each.start - 12) : each.end + 12])
+        ]
+    found = [each for each in found if each.unit == unit.unit] or found
+    counts = [Count(in_unit_of(each, unit), each.start) for each in found]
+    if not counts and rate.manner != "extra":
+        exact = (
+            each for each in derived.asides(text, unit, today) if not each.days and " ago" not in each.words
+        )
+        counts = [Count(in_unit_of(figures(each.words)[0], unit), each.place - 1) for each in exact]
+    return _added(text, counts)
+
+
+def _items(text: str) -> list[Count]:
+    found = [count for count, _ in things(text)]
+    listed = [Count(Fraction(1), each.end()) for each in _ANOTHER.finditer(text) if found]
+    listed = [each for each in listed if not re.search(r"[.!?] ", text[found[-1].place : each.place])]
+    ones = {each.place for each in found if each.value == 1 and len(found) > 1}
+    # In "one booking for four chairs", the one is not an item.
+    found = [
+        each
+        for each in found
+        if each.place not in ones or not re.match(r"\w+ \w+ (?:for|of)", text[each.place :])
+    ]
+    return _added(
+        text, sorted(found + [each for each in listed if each.place > found[0].place], key=lambda c: c.place)
+    )
+
+
+def counts(text: str, rate: Rate, today: date | None = None) -> list[Count]:
+    """The numbers that a text could be giving for a rate. Those that add up are given as one."""
+    found = _added(text, [count for count, noun in things(text) if noun == rate.noun])
+    if rate.unit.kind:
+        found = found or _measured(text, rate, today)
+    elif cue("child").fullmatch(rate.noun):
+        found = _people(text, "child")
+    elif rate.noun in ("person", "guest") or (rate.key == "person" and not found):
+        found = _people(text, "person")
+    elif not found and not rate.is_period:
+        loose = [count for count, noun in things(text) if noun in ("", "time")]
+        loose += [
+            Count(Fraction(_TIMES[each[1]]), each.start()) for each in re.finditer(r"\b(twice)\b", text)
+        ]
+        found = _items(text) if rate.noun == "item" and not is_vague(text, rate) else loose
+    whole = {"complete": math.floor, "started": math.ceil}.get(rate.manner, Fraction)
+    return [Count(Fraction(whole(each.value / rate.size)), each.place) for each in found]
+
+
+def is_vague(text: str, rate: Rate) -> bool:
+    """Whether a text speaks of several of something, without saying how many."""
+    if rate.noun == "item":
+        return bool(cue("several").search(text)) and not any(noun == "" for _, noun in things(text))
+    several = rate.key == "person" and re.search(r"\b(?:we|our|us|family|friends|group)\b", text, re.I)
+    return bool(several or re.search(rf"\b{re.escape(plural(rate.noun))}\b", text, re.I))

@@ -1,0 +1,185 @@
+"""Find the bill that a claimed sum is about, and read from the case the counts that its total needs."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from fractions import Fraction
+
+from rebut.discourse.relations import Relation
+from rebut.policy.case import Fact
+from rebut.policy.formulas import Arithmetic, Assignment, Comparison, Expression
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.readers.local.additions import Additions
+from rebut.readers.local.catalogue import Catalogue
+from rebut.readers.local.evidence import Evidence, Piece
+from rebut.readers.local.facts import Facts
+from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
+from rebut.readers.local.measures import only_sum
+from rebut.readers.local.numbers.counts import Count, counts, is_vague, things
+from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import alike, claimed_sign, in_unit_of, one_of
+from rebut.readers.local.numbers.rates import Rate, periods, rates
+from rebut.readers.local.pricing.prices import Priced, stems
+from rebut.readers.local.pricing.terms import Part
+
+_RECURRING = ("month", "quarter", "term", "season", "year")
+
+
+@dataclass
+class Billing:
+    answer: str
+    catalogue: Catalogue
+    evidence: Evidence
+    facts: Facts
+    additions: Additions
+    judge: Judges
+
+    def claimed(self, text: str, figure: Figure, bill: Priced) -> Comparison | None:
+        """What a figure claims of a bill: one of its terms, or the total. None if that is unclear."""
+        own = rates("", text[figure.end :])
+        if part := self._part(text, figure, bill, own):
+            self.facts.read(self.catalogue.policy.inputs_for(part.name))
+            return Comparison(part.name, "=", Quantity(in_unit_of(figure, one_of(part.unit)), part.unit))
+        total = bill.amount
+        if not alike(figure, one_of(total.unit)):
+            return None
+        value: Expression = total.name
+        keys = {each.key for each in (*own, *periods(text))}
+        for number in bill.numbers:
+            rate = Rate.asked_by(number.meaning)
+            if number.name not in self.facts.found:
+                self.facts.found[number.name] = (
+                    self._count(number, rate, text, figure, bill, keys) if rate else self._sum(number)
+                )
+            fact = self.facts.found[number.name]
+            if rate and rate.key in keys and fact and fact.value not in (Quantity(0), Quantity(1)):
+                value = Arithmetic(value, "/", number.name)
+        several = self._several(text, bill)
+        if self._is_mixed_party(bill, several):
+            return None
+        value = Arithmetic(value, "*", Quantity(several)) if several != 1 else value
+        if value != total.name:
+            name = self.additions.declare(replace(total, name="amount_claimed"))
+            quotes = self.catalogue.policy.rules_for(total.name)[0].quotes
+            self.additions.rule(Assignment(name, value), (), quotes, Relation.RESULT)
+            value = name
+        self.facts.read(self.catalogue.policy.inputs_for(total.name))
+        claimed = Quantity(in_unit_of(replace(figure, per=""), one_of(total.unit)), total.unit)
+        return Comparison(value, claimed_sign(text, figure), claimed)
+
+    def is_counted(self, bill: Priced) -> bool:
+        """Whether the case gives something that a bill counts."""
+        asked = (Rate.asked_by(each.meaning) for each in bill.numbers)
+        return any(counts(self.evidence.text, rate) for rate in asked if rate and rate.key not in _RECURRING)
+
+    def is_a_count(self, figure: Figure, bill: Priced) -> bool:
+        """Whether a figure of a claim only says how many there are: "for the three of you"."""
+        told = (self.facts.found.get(each.name) for each in bill.numbers)
+        counted = any(fact and fact.value == Quantity(in_unit_of(figure, figure)) for fact in told)
+        return figure.kind != "money" and (counted or figure.value == 1)
+
+    def _part(self, text: str, figure: Figure, bill: Priced, own: Sequence[Rate]) -> Predicate | None:
+        """The term that a figure is about, where it is not about the total."""
+        fitting = [each for each in bill.parts if alike(figure, one_of(each.unit))]
+        if not alike(figure, one_of(bill.amount.unit)):
+            return max(fitting, key=lambda each: bill.lists(figure, each), default=None)
+        if figure.bound == "<=":
+            return next((each for each in fitting if bill.parts[each] is Part.CAP), None)
+        if cue("total").search(text) and sum(each.kind == figure.kind for each in figures(text)) == 1:
+            return None
+        prices = [each for each in bill.parts if bill.parts[each] is Part.PRICE]
+        usual = stems(" ".join(wording for each in prices for wording in (each.meaning, *each.also)))
+        is_step = any(alike(each, figure) and each.value > figure.value for each in figures(self.answer))  # type: ignore[operator]
+        for part in (each for each in fitting if bill.lists(figure, each)):
+            named = stems(text) & stems(part.meaning) - usual or cue("addition").search(text)
+            if is_step or (
+                named and bill.parts[part] in (Part.EXTRA, Part.EXCESS) and (own or not bill.counts[part])
+            ):
+                return part
+            rated = own and {each.key for each in own} == {each.key for each in bill.rates_of(part)}
+            varied = any(each in (Part.DISCOUNT, Part.SURCHARGE) for each in bill.parts.values()) or any(
+                role is Part.EXTRA and set(bill.counts[each]) <= set(bill.counts[part])
+                for each, role in bill.parts.items()
+            )
+            if rated and (part not in prices or not varied):
+                return part
+        return None
+
+    def _sum(self, number: Predicate) -> Fact | None:
+        unit = one_of(number.unit)
+        unit = replace(unit, per=next((each.key for each in periods(number.meaning)), ""))
+        found = only_sum(self.evidence, number.meaning, unit, self.judge)
+        return Fact(number.name, Quantity(found.low, number.unit), quote=found.quote) if found else None
+
+    def _count(
+        self, number: Predicate, rate: Rate, text: str, figure: Figure, bill: Priced, keys: set[str]
+    ) -> Fact | None:
+        """`keys` are the rates that the claim is itself stated in."""
+        case, sums_up = self.evidence.text, bool(cue("total").search(text))
+        recurs = rate.key in _RECURRING and not bill.is_metered(number)
+        claimed = counts(text[: figure.start] + text[figure.end :], rate) if rate.key not in keys else []
+        if recurs and not claimed and (rate.key in keys or not sums_up):
+            return Fact(number.name, Quantity(1))
+        found = counts(case, rate, self.evidence.as_of)
+        if len({each.value for each in found}) > 1:
+            found = self._likeliest(found, rate)
+        if found:
+            quote = Piece(tuple(self.evidence.said)).at(found[0].place).quote
+            return Fact(number.name, Quantity(found[0].value) if len(found) == 1 else None, quote=quote)
+        usual = self._usual(number, rate, text, figure, bill, keys)
+        return None if usual is None else Fact(number.name, Quantity(usual))
+
+    def _likeliest(self, found: list[Count], rate: Rate) -> list[Count]:
+        """Of several counts, the one whose own words repeat most of the rate's."""
+        case = self.evidence.text
+        wanted = stems(rate.detail)
+        shared = [len(wanted & stems(re.split(r"[.,;:] | and ", case[each.place :])[0])) for each in found]
+        return [each for each, count in zip(found, shared, strict=True) if count == max(shared)]
+
+    def _usual(
+        self, number: Predicate, rate: Rate, text: str, figure: Figure, bill: Priced, keys: set[str]
+    ) -> int | None:
+        """The count that goes without saying, if there is one."""
+        case, users = self.evidence.text, [each for each in bill.parts if number.name in bill.counts[each]]
+        named = rate.key in {each.key for part in users for each in periods(part.meaning)}
+        single = rate.is_period and re.search(rf"\b(?:one|a single|this|that|the) {rate.noun}\b", text, re.I)
+        if rate.key in keys or named or single or (rate.key in _RECURRING and not bill.is_metered(number)):
+            return 1
+        if is_vague(case, rate):
+            return None
+        if rate.unit.kind or rate.noun == "item":
+            prices = (each for each in bill.parts if bill.parts[each] is Part.PRICE)
+            listed = any(bill.lists(figure, each) for each in prices) and not cue("total").search(text)
+            return 1 if listed and not (rate.unit.kind and bill.is_metered(number)) else None
+        mentioned = re.search(rf"\b{re.escape(rate.noun)}\b", case, re.I) or rate.key == "person"
+        only_extra = users and all(bill.parts[each] is Part.EXTRA for each in users)
+        return 0 if only_extra and not mentioned and rate.key not in bill.keys_of(Part.PRICE) else 1
+
+    def _several(self, text: str, bill: Priced) -> Fraction:
+        """How many of the thing itself are claimed for, where its price does not say "each"."""
+        counted = {rate.key for each in bill.numbers if (rate := Rate.asked_by(each.meaning))}
+        if any(not Rate(each).is_period and not Rate(each).unit.kind for each in counted):
+            return Fraction(1)
+        found = [count.value for count, noun in things(text) if noun and Rate(noun).key not in counted]
+        return found[0] if len(found) == 1 else Fraction(1)
+
+    def _is_mixed_party(self, bill: Priced, several: Fraction) -> bool:
+        """Whether people who may pay different prices are counted together. One case has one age."""
+        asked = ((each, Rate.asked_by(each.meaning)) for each in bill.numbers)
+        heads = [each.name for each, rate in asked if rate and rate.key == "person"]
+        prices = [each for each in bill.parts if bill.parts[each] is not Part.EXTRA]
+        if several == 1 and not any(set(heads) & set(bill.counts[each]) for each in prices):
+            return False
+        inputs = (each for part in prices for each in self.catalogue.policy.inputs_for(part.name))
+        by_age = any(
+            cue("child").search(each.meaning)
+            or re.search(r"\b(?:adults?|children|aged?|under)\b", each.meaning, re.I)
+            for each in inputs
+            if each.kind is Kind.CONDITION and BLANK not in each.meaning
+        )
+        nouns = {noun for _, noun in things(self.evidence.text)}
+        return by_age and bool(cue("child").search(self.evidence.text) or nouns & {"child", "kid"})
