@@ -10,6 +10,7 @@ from typing import Annotated, Any
 
 import typer
 
+from rebut.documents.json_text import parse_json
 from rebut.errors import InputError
 
 Sources = Annotated[
@@ -100,7 +101,7 @@ def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]
         return case
     if path and path.suffix.lower() == ".jsonl":
         lines = enumerate(case.split("\n"))
-        return [parse_json("\n" * above + line, path) for above, line in lines if line.strip()]
+        return [parse_json(line, path, above + 1) for above, line in lines if line.strip()]
     found = parse_json(case, path or "--case")
     # Under whatever key they are, messages must not be read as text: the bot's words would become facts.
     inside = [[found], *found.values()] if isinstance(found, dict) else []
@@ -120,17 +121,6 @@ def read_facts(path: Path | None) -> dict[str, Any] | None:
     if not isinstance(facts, dict):
         raise InputError(f'{path}: facts must be one JSON object, like {{"member": true, "days": "12 days"}}')
     return facts
-
-
-def parse_json(text: str, place: Path | str) -> Any:
-    try:
-        return json.loads(text)
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{place}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{place}: the JSON is nested too deeply, or has too long a number") from None
 
 
 def print_json(value: object) -> None:

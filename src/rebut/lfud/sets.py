@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import json
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, StrictInt, model_validator
 
+from rebut.documents.json_text import parse_json
 from rebut.errors import InputError
 from rebut.evaluation.datasets.files import Text
 from rebut.lfud.items import LETTERS, NO, YES, Item, ItemSet, sifted
@@ -98,13 +98,7 @@ def read_lines(path: Path, text: str, layout: type[S]) -> Iterator[tuple[str, S]
     for number, line in enumerate(text.split("\n"), 1):  # not splitlines(): a string may hold U+2028
         if line.strip():
             place = f"{path}, line {number}"
-            try:
-                value = json.loads(line)
-            except json.JSONDecodeError as error:
-                raise InputError(f"{place}, column {error.colno}: not JSON: {error.msg}") from None
-            except (RecursionError, ValueError):
-                raise InputError(f"{place}: nested too deeply, or has too long a number") from None
-            yield f"line {number}", validated(layout, value, place)
+            yield f"line {number}", validated(layout, parse_json(line, path, number), place)
 
 
 def write_lines(path: Path, rows: Iterable[Stored]) -> None:

@@ -13,6 +13,7 @@ from rebut.batch.columns import Columns
 from rebut.batch.formats.lines import numbered_lines
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS, TOO_LONG, Record, from_object
 from rebut.documents.files import encoding_of, opened
+from rebut.documents.json_text import json_faults
 from rebut.errors import InputError
 
 MAX_JSON_BYTES = 100_000_000  # JSON is read whole; JSON Lines has no limit
@@ -54,16 +55,10 @@ def _values(path: Path) -> Iterator[Any]:
         file.seek(0)
         text = file.read().decode(encoding, errors="surrogateescape")
     at = 0
-    try:
+    with json_faults(path):
         while (space := _SPACE.match(text, at)) and space.end() < len(text):
             value, at = _DECODER.raw_decode(text, space.end())
             yield value
-    except json.JSONDecodeError as error:
-        raise InputError(
-            f"{path}, line {error.lineno}, column {error.colno}: not JSON: {error.msg}"
-        ) from None
-    except (RecursionError, ValueError):
-        raise InputError(f"{path}: nested too deeply, or has too long a number") from None
 
 
 def _rows(value: Any, columns: Columns) -> Iterable[Any]:
