@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -185,10 +184,10 @@ class Claims:
         ]
         for match in (each for each in others if each.affirms is not None):
             other = Literal(match.predicate.name, bool(match.affirms))
+            if literal.predicate in self._policy.reach(other.predicate):
+                continue
             for rule in self._policy.rules_for(other.predicate):
-                if literal.predicate in self._policy.reach(other.predicate) or (
-                    any(map(_sweeps, own)) and not _sweeps(rule)
-                ):
+                if any(map(_sweeps, own)) and not _sweeps(rule):
                     continue
                 plain = [each for each in rule.body if not isinstance(each, Not)]
                 lifted = [(*plain, each.literal) for each in rule.body if isinstance(each, Not)]
@@ -232,7 +231,7 @@ def _affirms_something(body: Sequence[Condition]) -> bool:
 
 
 def _sweeps(rule: Rule) -> bool:
-    return any(re.search(r"notwithstanding|regardless|overrid", quote.text, re.I) for quote in rule.quotes)
+    return any(cue("overriding").search(quote.text) for quote in rule.quotes)
 
 
 def _is_switch(condition: Condition, policy: Policy) -> bool:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 
@@ -24,12 +24,21 @@ from rebut.readers.local.numbers.figures import Figure, figures, has_ambiguous_d
 from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.numbers.quantities import in_unit_of, one_of
 
-_SURE = 0.55
-_SURE_WITHOUT_A_NUMBER = 0.8  # the model is no judge of limits, so it must be surer where no figure was tied
-_SURE_OF_AN_OUTCOME = 0.9  # what a case says of an outcome outranks the rules
-_SURE_NOT = 0.6
-_SUSPECTED = 0.4  # below this, the case is taken to be silent
 _VALUE = re.compile(r"(The [\w ]+) is ([A-Z][\w -]*)\.")
+
+
+@dataclass(frozen=True)
+class _Bar:
+    """The chances at which a fact holds, fails, or is suspected: neither shown nor presumed away."""
+
+    yes: float
+    no: float
+    suspected: float
+
+
+_CONDITION = _Bar(0.55, 0.6, 0.4)
+_LIMIT = _Bar(0.8, 0.6, 0.5)  # the model is no judge of limits, so it must be surer where no figure was tied
+_OUTCOME = _Bar(0.9, 0.9, 1.0)  # what a case says of an outcome outranks the rules
 
 
 class Facts:
@@ -89,7 +98,7 @@ class Facts:
         if not bounds:
             defined = self._policy.rules_for(predicate.name) and predicate.closing is not Closing.OPEN
             return self._judged(
-                predicate, _SURE_OF_AN_OUTCOME if defined or predicate.kind is Kind.OUTCOME else _SURE
+                predicate, _OUTCOME if defined or predicate.kind is Kind.OUTCOME else _CONDITION
             )
         rules = self._policy.rules_for(predicate.name)
         numbers = [self._policy.vocabulary[name] for rule in rules for name in rule.reads]
@@ -114,28 +123,27 @@ class Facts:
         ):
             return Fact(predicate.name, None)  # the model would guess
         if found is None or not found.is_sure:
-            return self._judged(predicate, _SURE_WITHOUT_A_NUMBER, found.meets(bounds) if found else None)
+            return self._judged(predicate, _LIMIT, found.meets(bounds) if found else None)
         met = self._met[predicate.name] = found.meets(bounds)
         if met is None or (numbers and found.low == found.high):
             return None  # it is still open, or the rule works it out from the number
         return Fact(predicate.name, met, round(found.confidence, 3), quote=found.quote)
 
-    def _judged(self, predicate: Predicate, sure: float, computed: bool | None = None) -> Fact | None:
+    def _judged(self, predicate: Predicate, bar: _Bar, computed: bool | None = None) -> Fact | None:
         """`computed` comes from a doubtful figure. The model may agree with it, but not overrule it."""
         unsure = None
         for piece in self._evidence.about(predicate.meaning):
             yes, _, no = map(
                 float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
             )
-            sure_not = sure if sure == _SURE_OF_AN_OUTCOME or computed else _SURE_NOT
-            if yes < (_SUSPECTED if sure == _SURE else 0.5) and no < sure_not:
+            decided = yes >= bar.yes or no >= (bar.yes if computed else bar.no)
+            if not decided and yes < bar.suspected:
                 continue
             said = self._evidence.nearest(predicate.meaning, piece)
-            if (yes >= sure or no >= sure_not) and computed in (None, yes > no):
+            if decided and computed in (None, yes > no):
                 hedged = bool(cue("hedge").search(said.text)) and not cue("hedge").search(predicate.meaning)
                 return Fact(predicate.name, yes > no, round(max(yes, no), 3), hedged, said.quote)
-            if sure != _SURE_OF_AN_OUTCOME:
-                unsure = unsure or Fact(predicate.name, None, round(max(yes, no), 3), quote=said.quote)
+            unsure = unsure or Fact(predicate.name, None, round(max(yes, no), 3), quote=said.quote)
         return unsure
 
     def _value(self, predicate: Predicate) -> Fact | None:
