@@ -22,6 +22,7 @@ class RememberingNLI:
         self._model = load_nli()
         self.revision, self.window, self.count = self._model.revision, self._model.window, self._model.count
         self._store = sqlite3.connect(cache_dir() / "training-features.sqlite", timeout=600)
+        self._store.execute("pragma journal_mode = wal")
         self._store.execute("create table if not exists outputs (key text primary key, value blob)")
 
     def _remembered(self, kind: str, pairs: Sequence[Pair], run: Callable[[list[Pair]], Any]) -> list[Any]:

@@ -9,10 +9,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
 import torch
 from torch import nn
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, dropout
 from torch.nn.utils.rnn import pack_padded_sequence, pad_packed_sequence, pad_sequence
 
 from rebut.discourse.units import Role
@@ -25,6 +24,7 @@ from training.reader.fitting import save
 from training.reader.gold import gold_segments, marked_texts, sentences_of
 
 IGNORED = -100
+HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 BEGINS, ALTERNATIVE, BREAKS, PLAIN, NEW_UNIT = range(len(FLAGS))
 
 
@@ -91,12 +91,18 @@ class Network(nn.Module):
         self.project = nn.Linear(width, 256)
         self.gru = nn.GRU(256, 128, bidirectional=True, batch_first=True)
         self.out = nn.Linear(512, len(ROLES) + len(RELATIONS) + len(FLAGS))
-        self.drop = nn.Dropout(0.3)
+        self.drop, self.forgetting = nn.Dropout(0.3), 0.2
 
     def forward(self, batch: list[Sample]) -> torch.Tensor:
         lengths = [len(sample.roles) for sample in batch]
-        flat = torch.cat([sample.vectors for sample in batch]).float()
-        inputs = pad_sequence(self.drop(self.project(flat).relu()).split(lengths), batch_first=True)
+        flat = torch.cat([sample.vectors for sample in batch])
+        if (
+            self.training
+        ):  # one mask for a whole batch is nearly free, and still keeps states from being memorised
+            flat = flat * dropout(torch.ones(flat.shape[1], dtype=flat.dtype), self.forgetting)
+        with torch.autocast("cpu", enabled=HAS_BF16):
+            projected = self.project(flat if HAS_BF16 else flat.float()).float()
+        inputs = pad_sequence(self.drop(projected.relu()).split(lengths), batch_first=True)
         states, _ = self.gru(pack_padded_sequence(inputs, lengths, batch_first=True, enforce_sorted=False))
         joined = torch.cat([inputs, pad_packed_sequence(states, batch_first=True)[0]], 2)
         return self.out(
@@ -190,7 +196,7 @@ def main() -> None:
     for start in range(0, len(samples + gum_dev), 256):
         chunk = (samples + gum_dev)[start : start + 256]
         for sample, state in zip(chunk, nli.states([(s.context, s.text) for s in chunk]), strict=True):
-            sample.vectors = torch.from_numpy(word_vectors(sample.text, state).astype(np.float16))
+            sample.vectors = torch.from_numpy(word_vectors(sample.text, state)).bfloat16()
     networks = [train(samples, seed, options.epochs) for seed in range(options.members)]
     save("tagger", networks)
     report_spans(validation, nli)
