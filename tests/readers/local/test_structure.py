@@ -78,3 +78,23 @@ def test_an_exception_with_nothing_to_except_is_reported():
 
 def test_every_validation_policy_gives_norms():
     assert all(structure(example.source).norms for example in corpus.split()[1])
+
+
+@pytest.mark.parametrize(("contrast", "bound"), [("After that", "up to"), ("With any less", "at least")])
+def test_what_follows_says_whether_a_period_is_a_floor_or_a_ceiling(contrast, bound):
+    text = f"[O a+|You keep your locker] if [C b|you rent for 60 days]. [ELSE|{contrast}] [O a-|you lose it]."
+    assert conditions(text)[0] == [f"you rent for {bound} 60 days"]
+
+
+def test_a_permission_up_to_a_limit_ends_at_the_limit():
+    [norm] = structure(corpus.unmark("[O a+|Tenants may keep up to six hens].")).norms
+    assert [shown(each.condition) for each in norm.exemptions] == ["tenants keep more than six hens"]
+
+
+def test_a_lettered_reference_is_looked_for_in_its_own_clause_first():
+    text = (
+        "1. Parking\n   (a) [O a+|You may park].\n"
+        "2. Swimming\n   (a) [O b+|You may swim].\n   (b) [OFF|Paragraph (a) does not apply] to [S c|infants]."
+    )
+    exempted = [norm.mention.text for norm in structure(corpus.unmark(text)).norms if norm.exemptions]
+    assert exempted == ["Swimming: You may swim."]

@@ -10,9 +10,9 @@ from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
-from rebut.readers.local.allowances import directed, excess, stated_limit
+from rebut.readers.local.allowances import excess
+from rebut.readers.local.carrying import carried_over
 from rebut.readers.local.clauses import HEADS, Clause, clauses
-from rebut.readers.local.evidence import YES_OR_NO
 from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import (
@@ -25,19 +25,14 @@ from rebut.readers.local.norms import (
     Test,
     all_of,
     any_of,
-    is_numeric,
     tests,
 )
-from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention, mentions
 from rebut.readers.local.references import refers_to
+from rebut.readers.local.sections import is_apart, is_headed, is_title, points_back, starts_afresh
 from rebut.readers.local.tables import table_norms
 
 _REACH = 60  # how many norms back a reference without a number can point
-
-
-def _is_scope(formula: Formula) -> bool:
-    return all(test.is_scope for test in tests([formula]))
 
 
 @dataclass
@@ -72,7 +67,7 @@ class Structure:
     def _stop_waiting(self, sentence: Sentence | None) -> None:
         """Requirements wait for an outcome only while the text stays on their subject."""
         if self._waiting and (
-            sentence is None or (self.norms and _is_apart(self._waiting[-1].segment.sentence, sentence))
+            sentence is None or (self.norms and is_apart(self._waiting[-1].segment.sentence, sentence))
         ):
             for clause in self._waiting:
                 self._under_heading(clause)
@@ -81,7 +76,7 @@ class Structure:
     def _read(self, clause: Clause, mentioned: list[Mention]) -> None:
         segment = clause.segment
         if segment.sentence.text.endswith("?") or (
-            _is_title(segment) and len(clause.sentences) == 1 and (not clause.terms or segment.having(*HEADS))
+            is_title(segment) and len(clause.sentences) == 1 and (not clause.terms or segment.having(*HEADS))
         ):
             return
         conditions = self._conditions(clause)
@@ -114,52 +109,10 @@ class Structure:
             self._waiting.clear()
             met = terms if segment.having(Role.SAME_CONDITIONS) or not terms else [Fails(all_of(terms))]
             return [*taken, *met, *clause.conditions]
-        recent = [norm for norm in self.norms[:-4:-1] if norm.sentence.section == sentence.section]
-        recent = [norm for norm in recent if norm.sentence.paragraph == sentence.paragraph] or recent
-        if recent:
-            _take_limit(recent[0], segment)
-        before = next((norm for norm in recent if norm.conditions or norm.exemptions), None)
-        if before is None:
-            named = [
-                each for each in segment.having(Role.OTHERWISE) if not cue("otherwise").search(each.text)
-            ]
-            scopes = [Test(wording.as_sentence(wording.phrase(each.text)), sentence, True) for each in named]
-            return [*taken, *scopes, *clause.conditions]
-        adjoins = before.sentence is sentence and before is self.norms[-1]
-        bare = not clause.conditions
-        compares = adjoins and is_numeric(before.conditions) and cue("by_comparison").search(segment.text)
-        if segment.having(Role.OTHERWISE) or (bare and (segment.having(Role.OPPOSITE_OUTCOME) or compares)):
-            taken += self._otherwise(segment, before)
-            self._contrasted[segment] = before
-        elif segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
-            taken += before.conditions
-            points_back = segment.having(Role.SAME_CONDITIONS) or re.match(
-                r"(?:which|who|those)\b", segment.text
-            )
-            if before.exemptions and (points_back or not before.conditions):
-                taken.append(before.exemptions[-1].condition)
-        elif adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment):
-            taken += [
-                each for each in before.conditions[:1] if _is_scope(each) and len(before.conditions) > 1
-            ]
-        return list(dict.fromkeys(taken + clause.conditions))
-
-    def _otherwise(self, segment: Segment, before: Norm) -> list[Formula]:
-        """What fails: for "heavier ones" the limit, "otherwise" all but the scope, "anyone else" all."""
-        if (beyond := excess(before)) and before.exemptions:
-            before.exemptions = before.exemptions[:-1]
-            before.conditions = [*before.conditions, Fails(beyond[0].condition)]
-            return [*before.conditions[:-1], beyond[0].condition]
-        if not before.conditions:
-            return [Fails(Shown(before.exemptions[-1].condition, segment.sentence))]
-        words = " ".join(unit.text for unit in segment.having(Role.OTHERWISE))
-        failing = []
-        if cue("comparative").search(re.sub(r"\b(?:other|either|neither)\b", "", words, flags=re.I)):
-            failing = [each for each in before.conditions if is_numeric([each])]
-        if not failing and not re.search(r"\b(?:else|other|others|rest)\b", words, re.I):
-            failing = [each for each in before.conditions if not _is_scope(each)]
-        failing = failing or before.conditions
-        return [*(each for each in before.conditions if each not in failing), Fails(all_of(failing))]
+        carried, contrasted = carried_over(clause, self.norms)
+        if contrasted:
+            self._contrasted[segment] = contrasted
+        return list(dict.fromkeys(taken + carried + clause.conditions))
 
     def _add(self, clause: Clause, conditions: list[Formula], norms: list[Norm]) -> None:
         segment = clause.segment
@@ -185,7 +138,7 @@ class Structure:
         """An unplaced sentence bears on the norm before it, if it denies or restricts anything."""
         restricts = any(cue(name).search(sentence.text) for name in ("negation", "conditional", "override"))
         foregoing = self._foregoing(sentence) if restricts else None
-        heads_another = foregoing and _is_apart(foregoing.sentence, sentence) and not _points_back(sentence)
+        heads_another = foregoing and is_apart(foregoing.sentence, sentence) and not points_back(sentence)
         self.unplaced.append((sentence, None if heads_another else foregoing))
 
     def _echoed(self, segment: Segment) -> Norm:
@@ -288,7 +241,7 @@ class Structure:
         if conditions and not (listed or clause.requirements or clause.exceptions) and continued:
             self._inherited[sentence] = conditions
         elif clause.terms and (listed or clause.requirements or clause.exceptions):
-            if (foregoing := self._foregoing(sentence)) and not _starts_afresh(clause, foregoing):
+            if (foregoing := self._foregoing(sentence)) and not starts_afresh(clause, foregoing):
                 self._restrict(self._first_of(foregoing), clause)
             else:
                 self._waiting.append(clause)
@@ -328,7 +281,7 @@ class Structure:
         """Requirements with no outcome anywhere qualify for whatever their heading names."""
         sentence = clause.segment.sentence
         heading = sentence if sentence.kind is Kind.HEADING else sentence.heading
-        if clause.requirements and len(clause.sentences) == 1 and self.norms and not _is_headed(sentence):
+        if clause.requirements and len(clause.sentences) == 1 and self.norms and not is_headed(sentence):
             subject = re.split(rf" (?:{cue('required').pattern}|should)\b", clause.segment.text)[0]
             mention = Mention(clause.segment, (), wording.as_sentence(f"{subject}: the requirement is met"))
             self.norms.append(Norm(clause.segment, [sentence], mention, conditions=clause.terms))
@@ -340,69 +293,3 @@ class Structure:
             mention = Mention(clause.segment, (), wording.as_sentence(f"You qualify: {heading.text}"))
             self.norms.append(Norm(clause.segment, [heading], mention))
         self._restrict(self.norms[-1], clause)
-
-
-def _is_headed(sentence: Sentence) -> bool:
-    """Whether it lies under a heading other than the document's title."""
-    return bool(
-        sentence.heading and (sentence.heading.passage.span[0] > 3 or sentence.heading.text[-1] == "?")
-    )
-
-
-def _is_apart(earlier: Sentence, later: Sentence) -> bool:
-    """Whether a new section starts between them or, in a text without sections, a new paragraph."""
-    if earlier.section != later.section or _is_headed(later):
-        return earlier.section != later.section
-    return earlier.paragraph != later.paragraph and later.kind is not Kind.ITEM
-
-
-def _points_back(sentence: Sentence) -> bool:
-    return wording.leans(sentence.text) or any(
-        cue(each).search(sentence.text) for each in ("further", "override")
-    )
-
-
-def _starts_afresh(clause: Clause, foregoing: Norm) -> bool:
-    """Whether requirements open a subject of their own, rather than add to the rule before them."""
-    sentence = clause.segment.sentence
-    if not clause.requirements or not _is_apart(foregoing.sentence, sentence) or _points_back(sentence):
-        return False
-    heading = sentence if sentence.kind is Kind.HEADING else sentence.heading
-    about = f"{heading.text if heading and foregoing.sentence.heading is not heading else ''} {sentence.text}"
-    addressed = re.match(
-        rf"(?:you|they|(?:the |an? |all )?{cue('everybody').pattern})\b", sentence.text, re.I
-    )
-    shared = wording.stems(about) & wording.stems(foregoing.sentence.text)
-    return not (shared or cue("criteria").search(about) or (addressed and not _is_headed(sentence)))
-
-
-def _take_limit(norm: Norm, following: Segment) -> None:
-    """Where "longer ones" or "in that time" has no limit to point at, it points at the outcome's figure."""
-    words = " ".join(unit.text for unit in following.having(Role.OTHERWISE, Role.SAME_CONDITIONS))
-    compares = cue("by_comparison").search(words) or cue("extent").search(words)
-    if following.having(Role.OTHERWISE) and cue("direction").search(words):
-        norm.conditions = [directed(each, words) for each in norm.conditions]
-    if compares and not is_numeric(norm.conditions) and not excess(norm):
-        norm.conditions = [*norm.conditions, *filter(None, [stated_limit(norm, words)])]
-
-
-def _contrasts(segment: Segment) -> bool:
-    return bool(re.match(r"\W*(?:but|while|whereas|although|though|yet)\b", segment.text, re.I))
-
-
-def _lacks_subject(segment: Segment) -> bool:
-    heads = segment.having(*HEADS)
-    return bool(
-        heads and (cue("auxiliary").match(heads[0].text) or re.match(r"(?:it|they|\w+ed)\b", heads[0].text))
-    )
-
-
-def _is_title(segment: Segment) -> bool:
-    """A heading, or a word or two that opens a numbered clause: "3. Deposits. A deposit is due …"."""
-    sentence = segment.sentence
-    if cue("auxiliary").search(sentence.text) or YES_OR_NO.match(sentence.text):
-        return False
-    run_in = len(sentence.text.split()) <= 3 and not segment.having(*HEADS) and sentence.text[:1].isupper()
-    return run_in or (
-        sentence.kind is Kind.HEADING and not segment.having(Role.CONDITION) and not figures(sentence.text)
-    )
