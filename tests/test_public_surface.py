@@ -26,6 +26,7 @@ def test_the_root_exports():
         "compile",
         "contest",
         "correction",
+        "find_fallacies",
         "read_documents",
     }
 

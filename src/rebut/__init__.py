@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from rebut.checking.report import Report
     from rebut.documents.sources import read_documents
     from rebut.errors import InputError, RebutError
+    from rebut.fallacies.finder import find_fallacies
     from rebut.policy.policy import Policy
 
 # Each export loads on first use, so `import rebut` costs nothing.
@@ -27,6 +28,7 @@ _HOMES = {
     "compile": "rebut.checking.checker",
     "contest": "rebut.checking.contesting",
     "correction": "rebut.checking.correction",
+    "find_fallacies": "rebut.fallacies.finder",
     "read_documents": "rebut.documents.sources",
 }
 
@@ -42,6 +44,7 @@ __all__ = [
     "compile",
     "contest",
     "correction",
+    "find_fallacies",
     "read_documents",
 ]
 

@@ -25,6 +25,7 @@ COMMANDS: dict[str, str] = {
     "batch": "rebut.cli.batch:batch",
     "serve": "rebut.cli.serve:serve",
     "mcp": "rebut.cli.mcp:mcp",
+    "fallacies": "rebut.cli.fallacies:fallacies",
     "eval": "rebut.cli.eval:evaluate",
     "lfud": "rebut.cli.lfud:app",
 }

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
@@ -18,16 +19,21 @@ from rebut.cli.options import (
     print_json,
     require_output,
 )
+from rebut.errors import InputError
 from rebut.evaluation.rows import Part, Selection
 
 if TYPE_CHECKING:
+    from rebut.evaluation.fallacies.job import FallacyEvaluation
     from rebut.evaluation.job import Evaluation
     from rebut.policy.policy import Policy
 
+T = TypeVar("T")
 _SETS = (
     "policies (your own rows), or_sharc, conditionalqa, ragtruth, nli4ct, sara, proofwriter, boardgameqa, "
-    "truthful_halluc, med_halluc or esnli_halluc."
+    "truthful_halluc, med_halluc or esnli_halluc. For the fallacy finder: logic, cocolofa, mafalda or "
+    "ragtruth_sound."
 )
+_FOR_CHECKS = "--policies, --fit, --export, --require-complete, --samples and --assume"
 
 
 def evaluate(
@@ -62,19 +68,25 @@ def evaluate(
     as_json: AsJson = False,
 ) -> None:
     """Measure Rebut on labelled rows, beside baselines. An interrupted run resumes."""
-    from rich.console import Console
-    from rich.progress import track
-
     from rebut.checking.report import plain
     from rebut.evaluation import fitting, job, page, terminal
     from rebut.evaluation.datasets.policies import record
+    from rebut.evaluation.fallacies import datasets as fallacy_sets
+    from rebut.evaluation.fallacies.job import FallacyEvaluation
     from rebut.policy.weighing import save_weights
     from rebut.storage import write_atomically
 
     outputs = [output, html, fit, export]
     for number, path in enumerate(outputs):
         require_output(path, [data, data / "policies.jsonl", *outputs[:number]])
-    evaluation = job.Evaluation(name, data, Selection(part, tuple(only or ()), sources, limit, seed))
+    selection = Selection(part, tuple(only or ()), sources, limit, seed)
+    if fallacy_set := fallacy_sets.canonical(name):
+        if policies or fit or export or require_complete or samples != 1 or assume != "exceptions":
+            raise InputError(f"{fallacy_set} has texts and no checks, so it takes none of {_FOR_CHECKS}")
+        texts = FallacyEvaluation(fallacy_set, data, selection, llm, llm_url)
+        _evaluate_finder(texts, jobs, fresh, baselines, output, html, as_json)
+        return
+    evaluation = job.Evaluation(name, data, selection)
     if export:
         job.save_lines(export, map(record, evaluation.rows))
         _say(f"Wrote {len(evaluation.rows)} rows to {export}")
@@ -92,13 +104,9 @@ def evaluate(
         require_complete=require_complete,
     )
     running = evaluation.run(systems, jobs=jobs, fresh=fresh)
-    results = list(track(running, evaluation.name, len(evaluation.rows), console=Console(stderr=True)))
-    output = output or evaluation.saved_file(systems, ".jsonl")
-    job.save_lines(output, results)
-    _say(f"Each row's result is in {output}")
+    results = _saved(running, evaluation, output or evaluation.saved_file(systems, ".jsonl"))
     summary = evaluation.summarize(results)
-    if summary.failed:
-        _say(f"warning: {summary.failed} of {len(results)} rows failed, and no score counts them")
+    _warn_of_failures(summary.failed, len(results))
     if fit:
         fitted = fitting.fit(results, seed)
         summary = replace(summary, fit=fitted)
@@ -111,6 +119,48 @@ def evaluate(
         print_json({"format": summary.format, **plain(summary)})
     else:
         terminal.show(summary)
+
+
+def _evaluate_finder(
+    evaluation: FallacyEvaluation,
+    jobs: int,
+    fresh: bool,
+    baselines: bool,
+    output: Path | None,
+    html: Path | None,
+    as_json: bool,
+) -> None:
+    from rebut.checking.report import plain
+    from rebut.evaluation.fallacies import views
+    from rebut.storage import write_atomically
+
+    running = evaluation.run(jobs=jobs, fresh=fresh)
+    results = _saved(running, evaluation, output or evaluation.saved_file(".jsonl"))
+    summary = evaluation.summarize(results, baselines=baselines)
+    _warn_of_failures(summary.failed, len(results))
+    if html:
+        write_atomically(html, views.summary_page(summary, results))
+    if as_json:
+        print_json({"format": summary.format, **plain(summary)})
+    else:
+        views.show(summary)
+
+
+def _saved(running: Iterable[T], evaluation: Evaluation | FallacyEvaluation, output: Path) -> list[T]:
+    from rich.console import Console
+    from rich.progress import track
+
+    from rebut.evaluation.job import save_lines
+
+    results = list(track(running, evaluation.name, len(evaluation.rows), console=Console(stderr=True)))
+    save_lines(output, results)
+    _say(f"Each row's result is in {output}")
+    return results
+
+
+def _warn_of_failures(failed: int, rows: int) -> None:
+    if failed:
+        _say(f"warning: {failed} of {rows} rows failed, and no score counts them")
 
 
 def _ready_made(folder: Path, evaluation: Evaluation) -> dict[str, Policy]:

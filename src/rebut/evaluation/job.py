@@ -6,7 +6,7 @@ import hashlib
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -43,13 +43,7 @@ class Evaluation:
     def run(self, systems: Sequence[System], *, jobs: int = 1, fresh: bool = False) -> Iterator[Result]:
         """The result of each row, in order. Rows that an earlier run finished are not done again."""
         data = {"name": self.name, "sha256": digest(self.all_rows)}
-        with ExitStack() as stack:
-            journal = stack.enter_context(Journal(self.saved_file(systems, ".journal"), {}))
-            if fresh:
-                journal.clear()
-            pool = ThreadPoolExecutor(jobs) if jobs > 1 else None
-            if pool:
-                stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        with resumable(self.saved_file(systems, ".journal"), jobs=jobs, fresh=fresh) as (journal, pool):
             yield from run(self.rows, systems, journal, data=data, executor=pool)
 
     def summarize(self, results: Sequence[Result]) -> Summary:
@@ -58,13 +52,29 @@ class Evaluation:
     def saved_file(self, systems: Sequence[System], suffix: str) -> Path:
         """A place in the cache. Runs that differ only in their choice of rows share it."""
         ours = systems[0].versions
-        identity = json.dumps([str(self._path), ours.get("llm"), "policies" in ours]).encode()
-        folder = cache_dir() / "evaluations"
-        try:
-            folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise RebutError(f"cannot write {folder}: {error.strerror}; set REBUT_CACHE_DIR") from None
-        return folder / f"{self.name}-{hashlib.sha256(identity).hexdigest()[:12]}{suffix}"
+        return saved_file(self.name, [str(self._path), ours.get("llm"), "policies" in ours], suffix)
+
+
+def saved_file(name: str, identity: object, suffix: str) -> Path:
+    folder = cache_dir() / "evaluations"
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise RebutError(f"cannot write {folder}: {error.strerror}; set REBUT_CACHE_DIR") from None
+    return folder / f"{name}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12]}{suffix}"
+
+
+@contextmanager
+def resumable(path: Path, *, jobs: int, fresh: bool) -> Iterator[tuple[Journal, ThreadPoolExecutor | None]]:
+    """The journal of a run, and its threads if it has several."""
+    with ExitStack() as stack:
+        journal = stack.enter_context(Journal(path, {}))
+        if fresh:
+            journal.clear()
+        pool = ThreadPoolExecutor(jobs) if jobs > 1 else None
+        if pool:
+            stack.callback(pool.shutdown, wait=False, cancel_futures=True)
+        yield journal, pool
 
 
 def systems_for(

@@ -7,7 +7,7 @@ import json
 from collections.abc import Iterable, Sequence
 from dataclasses import astuple, dataclass
 from enum import StrEnum
-from typing import Any
+from typing import Any, Protocol, TypeVar
 
 from rebut.errors import InputError
 
@@ -57,6 +57,20 @@ class Row:
         return "\n".join([*lines, *([f"Today is {self.as_of}."] if self.as_of else [])])
 
 
+class Selectable(Protocol):
+    @property
+    def id(self) -> str: ...
+
+    @property
+    def source_id(self) -> str: ...
+
+    @property
+    def tags(self) -> tuple[str, ...]: ...
+
+
+Chosen = TypeVar("Chosen", bound=Selectable)
+
+
 @dataclass(frozen=True)
 class Selection:
     """Which rows to run. A larger `limit` adds rows to those of a smaller one."""
@@ -67,7 +81,7 @@ class Selection:
     limit: int | None = None
     seed: int = 0
 
-    def of(self, rows: Sequence[Row], among: set[str] | None = None) -> list[Row]:
+    def of(self, rows: Sequence[Chosen], among: set[str] | None = None) -> list[Chosen]:
         """The chosen rows, in an order that the seed fixes. `among` names the sources allowed."""
         tags = {tag for row in rows for tag in row.tags}
         if unknown := [tag for tag in self.only if tag not in tags]:
@@ -85,14 +99,14 @@ class Selection:
         return sorted(chosen, key=lambda row: _rank(self.seed, "row", row.id))[: self.limit]
 
 
-def part_of(rows: Sequence[Row], part: Part) -> list[Row]:
+def part_of(rows: Sequence[Chosen], part: Part) -> list[Chosen]:
     """Half of the sources are for tuning and half are held out. No seed moves one across."""
     sources = sorted({row.source_id for row in rows}, key=lambda name: _rank("part", name))
     tuning = set(sources[: len(sources) // 2])
     return [row for row in rows if part is Part.ALL or (row.source_id in tuning) == (part is Part.TUNING)]
 
 
-def digest(rows: Iterable[Row]) -> str:
+def digest(rows: Iterable[Any]) -> str:
     """The version of a data set: a hash of its rows, however their file was saved."""
     return hashlib.sha256(json.dumps([astuple(row) for row in rows]).encode()).hexdigest()
 

@@ -4,12 +4,16 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from rebut.checking.report import Verdict
 from rebut.evaluation.datasets import BUILT
 from rebut.evaluation.fitting import Fit
 from rebut.evaluation.metrics import Estimate, Scores
 from rebut.evaluation.summary import Summary
+
+if TYPE_CHECKING:
+    from rebut.evaluation.fallacies.job import FallacySummary
 
 NAMES = {
     "rebut": "Rebut",
@@ -65,7 +69,7 @@ def metric(scores: Scores, name: str, *, interval: bool = True) -> str:
     )
 
 
-def headline(summary: Summary) -> str:
+def headline(summary: Summary | FallacySummary) -> str:
     chosen = summary.selection
     choices = [f"part {chosen.part}", *(f"only {tag}" for tag in chosen.only), f"seed {chosen.seed}"]
     return (

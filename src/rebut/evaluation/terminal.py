@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Mapping
 from itertools import islice
 
 from rich import box
@@ -9,17 +10,22 @@ from rich.console import Console
 from rich.table import Column, Table
 
 from rebut.evaluation.summary import Summary
+from rebut.evaluation.tables import Table as TextTable
 from rebut.evaluation.tables import headline, notes, tables
 
 _ERRORS_SHOWN = 5
 
 
 def show(summary: Summary) -> None:
+    draw(headline(summary), notes(summary), tables(summary), summary.errors)
+
+
+def draw(title: str, remarks: Iterable[str], shown: Iterable[TextTable], errors: Mapping[str, str]) -> None:
     console = Console(markup=False, emoji=False, highlight=False)
-    console.print(headline(summary), style="bold")
-    for note in notes(summary):
+    console.print(title, style="bold")
+    for note in remarks:
         console.print(note, style="dim")
-    for table in tables(summary):
+    for table in shown:
         first, *others = table.header
         columns = [Column(name, justify="right", overflow="fold") for name in others]
         drawn = Table(
@@ -33,9 +39,9 @@ def show(summary: Summary) -> None:
             drawn.add_row(*map(_printable, row))
         console.print(f"\n{table.title}", style="bold")
         console.print(drawn)
-    if summary.errors:
-        console.print(f"\nFailed rows ({summary.failed}), which the same command tries again", style="bold")
-    for name, error in islice(summary.errors.items(), _ERRORS_SHOWN):
+    if errors:
+        console.print(f"\nFailed rows ({len(errors)}), which the same command tries again", style="bold")
+    for name, error in islice(errors.items(), _ERRORS_SHOWN):
         console.print(_printable(f" {name}: {error}"))
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import re
 from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from rich.console import Console, RenderableType
 from rich.table import Table
@@ -28,8 +29,18 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 def show(report: Report, console: Console | None = None) -> None:
     """Print a report, by default to stdout."""
     console = console or Console()
+    _print(_View(console.options.ascii_only).report(report), console)
+
+
+def show_fallacies(found: Iterable[Fallacy], text: str) -> None:
+    """Print the findings in a text to stdout."""
+    console = Console()
+    _print(islice(_View(console.options.ascii_only).fallacies(found, text), 1, None), console)
+
+
+def _print(parts: Iterable[RenderableType], console: Console) -> None:
     with console.capture() as page:
-        for part in _View(console.options.ascii_only).report(report):
+        for part in parts:
             console.print(part)
     console.file.write(re.sub(r" +\n", "\n", page.get()))
 
@@ -62,9 +73,7 @@ class _View:
         for claim in report.claims:
             self._quoted.clear()
             yield from ("", *self._claim(claim))
-        for fallacy in report.fallacies:
-            self._quoted.clear()
-            yield from ("", *self._fallacy(fallacy, report.answer))
+        yield from self.fallacies(report.fallacies, report.answer)
         unread = len(report.unread)
         notes = self._notes(
             [
@@ -83,6 +92,11 @@ class _View:
         )
         if notes.row_count:
             yield from ("", notes)
+
+    def fallacies(self, found: Iterable[Fallacy], text: str) -> Iterator[RenderableType]:
+        for fallacy in found:
+            self._quoted.clear()
+            yield from ("", *self._fallacy(fallacy, text))
 
     def _headline(self, decision: Decision | Contest) -> Text:
         line = Text.assemble((decision.verdict.upper(), f"bold {_COLOURS[decision.verdict]}"))
@@ -123,6 +137,8 @@ class _View:
         rules = [Text(f"[{_plain(found.rule)}]", "dim")] if found.rule else []
         notes: list[tuple[str, Iterable[Text | str | None]]] = [
             ("Step", [self._marks(answer[slice(*found.span)])]),
+            ("Premise", [found.premise and self._marks(found.premise)]),
+            ("Conclusion", [found.conclusion and self._marks(found.conclusion)]),
             ("Why", [found.why]),
             ("Rule", [*rules, *map(self._quote, found.quotes)]),
             ("Counterexample", [found.counterexample]),

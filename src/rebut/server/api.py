@@ -11,6 +11,7 @@ from rebut.checking import asking, contesting
 from rebut.checking.checker import Checker
 from rebut.checking.report import Report
 from rebut.errors import InputError
+from rebut.fallacies.findings import Findings
 from rebut.server import bodies, uploads
 from rebut.server.library import Entry
 from rebut.server.problems import RESPONSES
@@ -84,6 +85,11 @@ def routes(service: Service) -> APIRouter:
             return {"rules": library.find(source=bodies.documents(body.source)).checker.policy.to_text()}
 
         return await reply(service.reading, job)
+
+    @router.post("/fallacies", response_model=Findings)
+    async def fallacies(body: bodies.Search) -> Response:
+        """Name the informal fallacies in a text, the surest first."""
+        return await reply(service.reading, lambda: service.finder.find(body.text, body.threshold).to_dict())
 
     @router.post("/extract", response_model=bodies.Text)
     async def extract(body: bodies.Upload) -> Response:

@@ -8,6 +8,7 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from rebut.documents.document import Document
+from rebut.fallacies.findings import THRESHOLD
 
 Assume = Literal["exceptions", "none"]
 Criterion = Literal["specificity", "priority", "weight", "none"]
@@ -107,6 +108,14 @@ class Changes(Body):
 class Compile(Body):
     model_config = ConfigDict(json_schema_extra={"examples": [{"source": _LAPTOPS}]})
     source: str | list[str | Text] = Field(description=_SOURCE)
+
+
+class Search(Body):
+    model_config = ConfigDict(
+        json_schema_extra={"examples": [{"text": "Everyone I know buys it, so it must be the best."}]}
+    )
+    text: str = Field(description="Any text. Spans count its characters.")
+    threshold: float = Field(THRESHOLD, ge=0, le=1, description="The least confidence of a finding.")
 
 
 class Upload(Body):

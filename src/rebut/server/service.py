@@ -9,6 +9,8 @@ from functools import cached_property
 
 from starlette.responses import Response
 
+from rebut.fallacies.finder import Finder, finder_for
+from rebut.server.batching import shared_nli
 from rebut.server.library import Library
 from rebut.server.limits import Limits
 from rebut.server.metrics import Metrics
@@ -40,6 +42,11 @@ class Service:
     def reasoning(self) -> WorkQueue:
         """For jobs that need none, so that a reviewer's change never waits behind checks."""
         return WorkQueue(replace(self.limits, workers=2))
+
+    @cached_property
+    def finder(self) -> Finder:
+        """It uses whichever model reads for checks."""
+        return finder_for(getattr(self.library.reader, "chat", None), shared_nli)
 
     @cached_property
     def metrics(self) -> Metrics:

@@ -38,6 +38,7 @@ BUILT: dict[str, Callable[[Path, int], Iterable[Row]]] = {
     "med_halluc": med_halluc.build,
     "esnli_halluc": esnli_halluc.build,
 }
+FALLACY_SETS = ("logic", "cocolofa", "mafalda", "ragtruth_sound")  #: read by `evaluation.fallacies`
 
 
 def canonical(name: str) -> str:
@@ -45,7 +46,8 @@ def canonical(name: str) -> str:
     for known in (*READ, *BUILT):
         if known.replace("_", "") == re.sub(r"[-_ ]", "", name.lower()):
             return known
-    raise InputError(f"there is no data set named {name!r}; choose from: {', '.join((*READ, *BUILT))}")
+    names = ", ".join((*READ, *BUILT, *FALLACY_SETS))
+    raise InputError(f"there is no data set named {name!r}; choose from: {names}")
 
 
 def load(name: str, path: Path, seed: int = 0) -> list[Row]:

@@ -1,0 +1,1 @@
+"""`rebut eval` for the fallacy finder, whose rows are texts and not checks."""
