@@ -53,6 +53,22 @@ def test_a_wrong_total_gets_the_right_one(server):
     assert report.claims[0].instead == "Sending the parcels costs £11 in all."
 
 
+@pytest.mark.parametrize(
+    ("states", "provided", "verdict"),
+    [
+        ("postage = 7 GBP", ["weight = 6 kg"], "confirmed"),
+        ("postage = 7 GBP", ["weight = 1 kg"], "defeated"),
+        ("postage = 7 GBP", [], "undecided"),
+        ("sum(postage) = 11 GBP", [], "confirmed"),
+        ("sum(postage) = 7 GBP", [], "defeated"),
+    ],
+)
+def test_an_amount_may_be_one_items_or_all_of_theirs(server, states, provided, verdict):
+    weights = fact("weight", "1 and 6 kg", "1 kg; 6 kg")
+    server.script(reads([weights], [claim("So much.", states, provided=provided)]))
+    assert check("parcels", "They are 1 and 6 kg.", "So much.").verdict == verdict
+
+
 @pytest.mark.parametrize(("abstains", "reason"), [(True, "abstained"), (False, "no_claims")])
 def test_a_gate_may_allow_an_answer_that_claims_nothing(server, abstains, reason):
     server.script(reads(skipped=["Hm?"], abstains=abstains))
