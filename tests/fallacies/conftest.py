@@ -1,0 +1,3 @@
+from tests.models.chat.scripted import server
+
+__all__ = ["server"]
