@@ -125,11 +125,11 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
     found = Answer()
     for segment in segments:
         span, reply = _span(segment), _reply(segment, question)
-        abstains = conduct.abstains(segment.text)
+        abstains = conduct.abstains(segment.text) or conduct.explains_silence(segment.sentence.text)
         found.assertions += [reply] if reply else []
         if reply and not reply.is_echo:
             continue
-        if abstains or conduct.only_asks(segment.text) or _asserts_nothing(segment):
+        if abstains or conduct.claims_nothing(segment.text) or _asserts_nothing(segment):
             found.abstained |= abstains
             found.skipped.append(Skipped(answer[slice(*span)], span))
             continue

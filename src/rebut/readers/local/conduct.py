@@ -4,12 +4,17 @@ from __future__ import annotations
 
 import re
 
+from rebut.policy.case import Claim
+from rebut.policy.formulas import names
+from rebut.policy.policy import Policy
 from rebut.readers.local.lexicon import cue
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.wording import stems
 
 _ADVERB = r"(?: (?:\w+ly|just|first|still|also))?"
 _UNABLE = (
-    rf"(?:(?: am|'m| are|'re| was){_ADVERB} (?:not able|unable|not in a position) to| wasn't able to"
-    rf"|{_ADVERB} (?:cannot|can't|can not|couldn't|could not)){_ADVERB}"
+    rf"(?:(?: am|'m| are|'re| was){_ADVERB} (?:not able|unable|not in a position|not qualified) to"
+    rf"| wasn't able to|{_ADVERB} (?:cannot|can't|can not|couldn't|could not)){_ADVERB}"
 )
 _KNOWLEDGE = r"(?:information|info|details?|data|answer|knowledge|way (?:of|to) \w+|access to|visibility)"
 _DOES_NOT_KNOW = re.compile(
@@ -20,6 +25,7 @@ _DOES_NOT_KNOW = re.compile(
     rf"|(?:find|see|locate|give you|provide)(?: \w+){{0,2}} (?:anything|that|{_KNOWLEDGE}))\b"
     r"|\b(?:not|isn't) something (?:that )?(?:I|we) (?:know|can (?:answer|say|tell|confirm|help|advise))"
     r"|\b(?:beyond|outside)(?: of)? (?:my (?:knowledge|expertise)|what I (?:know|can))"
+    r"|^(?:the|our|this) (?:policy|guid\w+|terms|rules) do(?:es)?(?: not|n't) (?:say|mention|specify)\b"
     r"|\bI(?: am|'m) not aware\b|\bI (?:wouldn't|\w+ly (?:do not|don't)) know\b|^not sure\b",
     re.I,
 )
@@ -29,9 +35,17 @@ _ASKS = re.compile(
     r"|(?:confirm|provide|share|specify|clarify) (?:wh\w+|how|if|your|more|some|a few))"
     rf"|(?:I|we)(?:'d|'ll| would| will)?{_ADVERB} (?:need|have|like)"
     r"(?: to (?:know|ask|check|confirm)|(?: \w+){0,3} (?:information|details?|questions?))"
-    r"|I(?:'d|'ll| would| will)? need your|let me (?:check|look|see|find out)|(?:it|that) depends(?=\W*$))\b",
+    rf"|I(?:'d|'ll| would| will)?{_ADVERB} need (?:your|the|an?|some)|let me (?:check|look|see|find out)"
+    r"|(?:it|that|this|the answer)(?: \w+)? depends?(?=\W*$| on \D*$))\b",
     re.I,
 )
+_PREFACES = re.compile(
+    r"(?:I|we)(?: can|'ll| will|(?:'d| would) be (?:happy|glad) to|(?:'m| am) (?:happy|glad|here) to)"
+    r"(?: \w+ly)? (?:help|assist|look into|check)(?: you)?(?: with)?(?: (?:that|this|it))?(?: for you)?\W*"
+    r"|here(?:'s| is| are) (?:what|how|the|your|an?|some)\b[^\d,;]*:",
+    re.I,
+)
+_SILENT = re.compile(r"\b(?:policy|guid\w+|terms|rules) (?:does|do)(?: not|n't) \w+ [^,;]*,? so I\b", re.I)
 _REFERS = re.compile(
     r"\b(?:contact|consult|ask|call|email|reach out|(?:check|speak|talk) (?:to|with))\b", re.I
 )
@@ -50,9 +64,23 @@ def abstains(text: str) -> bool:
     return bool(found and not _GOES_ON.search(text, found.end()))
 
 
-def refers(text: str) -> bool:
-    """Whether a text sends its reader to someone else."""
-    return bool(_REFERS.search(text))
+def only_refers(claim: Claim, policy: Policy) -> bool:
+    """Whether a claim sends its reader to someone else, and not in the words of an outcome."""
+    terms = (policy.vocabulary.get(name) for name in names([claim.literal] if claim.literal else []))
+    worded = any(stems(claim.text) & stems(" ".join([each.meaning, *each.also])) for each in terms if each)
+    return bool(_REFERS.search(claim.text)) and not worded
+
+
+def explains_silence(sentence: str) -> bool:
+    """Whether "the policy does not cover that" is why the writer cannot say, and so is no refusal."""
+    return bool(_SILENT.search(sentence)) and abstains(sentence)
+
+
+def claims_nothing(text: str) -> bool:
+    """Whether a text only asks for a fact, offers help, or announces what follows."""
+    if any(each.kind == "money" for each in figures(text)):  # "I'll need a $50 deposit"
+        return False
+    return only_asks(text) or bool(_PREFACES.fullmatch(text))
 
 
 def only_asks(text: str) -> bool:

@@ -17,11 +17,13 @@ from rebut.readers.local.wording import as_sentence
 _JOINT = re.compile(r"[,;:!?…—–()](?!\d)|\.(?!\d)|\b(?:and|but|so)\b", re.I)
 _ADDS = re.compile(r"\b(?:also|too|as well|another|more|extra|plus|forgot)\b", re.I)
 _CONTRASTS = re.compile(r"actually|rather|in fact|turns out", re.I)
+_OBJECTS = re.compile(r"no, (?:it(?:'s| is| was) )?\W?\d", re.I)
 _REJECTED = re.compile(r"\b(?:not|instead of|rather than) $", re.I)
 #: Words that say nothing of what a figure measures.
 _EMPTY = re.compile(
     r"only|just|really|about|around|nearly|exactly|more|like|one|old|ago|late|should|say|said|were|am|had|been"
-    r"|weigh\w*|costs?|took|last\w*|measure\w*|came|paid|[msd]|re|ve|ll|its|his|her|their|our|fact",
+    r"|weigh\w*|costs?|took|last\w*|measure\w*|came|paid|[msd]|re|ve|ll|its|his|her|their|our|fact"
+    r"|now|today|yesterday|week|month|recently|again",
     re.I,
 )
 _WITHDRAWS = re.compile(r"\b(?:scratch that|I was wrong|I meant(?! to\b)|not (?:true|right|correct))\b", re.I)
@@ -42,7 +44,8 @@ class Correction:
 
 def may_correct(text: str, before: str) -> bool:
     """Whether a sentence gives a figure as a correction, and not as one more thing."""
-    announced = cue("correction").search(text) or (cue("correction").search(before) and not figures(before))
+    announced = cue("correction").search(text) or _OBJECTS.match(text)
+    announced = announced or (cue("correction").search(before) and not figures(before))
     return bool(announced and figures(text) and not _ADDS.search(text))
 
 
@@ -74,12 +77,12 @@ def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
     ]
     for new in (each for each in stated if each not in rejected):
         start, end = _clause(text, new)
-        topic = _topic(text[start:end])
+        topic = topic_of(text[start:end])
         fitting = [
             (at, old)
             for at, old in earlier
             if (old.kind == new.kind or (not (old.kind and new.kind) and "date" not in (old.kind, new.kind)))
-            and (topic <= _topic(sentences[at]) if topic else at >= len(sentences) - _NEAR)
+            and (topic <= topic_of(sentences[at]) if topic else at >= len(sentences) - _NEAR)
         ]
         if fitting:
             at, old = min(fitting, key=lambda pair: _distance(sentences, *pair, new, rejected))
@@ -94,12 +97,16 @@ def without_apology(text: str) -> str:
     """What is left of a sentence whose correction has been made."""
     clauses = [each for each in re.split(r"[,;…—–]\s|\.{2,}", text) if re.search(r"\w", each)]
     kept = [each.strip() for each in clauses if not cue("correction").search(each) or len(each.split()) > 4]
+    kept = [] if [each.strip(" .").lower() for each in kept] == ["no"] else kept
     return as_sentence(", ".join(kept)) if kept else ""
 
 
 def subject_of(text: str, figure: Figure) -> frozenset[str]:
     """The words that say what a figure of this sentence measures."""
-    return _topic(text[slice(*_clause(text, figure))])
+    start, end = _clause(text, figure)
+    if text[:start].endswith(("(", ":", "—", "–")):  # "a lamp ($40)"
+        start = max([0, *(each.end() for each in _JOINT.finditer(text, 0, start - 1))])
+    return topic_of(text[start:end])
 
 
 def _clause(text: str, figure: Figure) -> tuple[int, int]:
@@ -109,7 +116,8 @@ def _clause(text: str, figure: Figure) -> tuple[int, int]:
 
 
 @lru_cache(maxsize=4096)
-def _topic(text: str) -> frozenset[str]:
+def topic_of(text: str) -> frozenset[str]:
+    """The starts of the words that could say what a text's figures measure."""
     for figure in reversed(figures(text)):
         text = f"{text[: figure.start]} {text[figure.end :]}"
     words = re.findall(r"[a-z]+", cue("correction").sub("", text).lower())
@@ -132,7 +140,7 @@ def _distance(
 
 def _words(was: str, old: Figure, now: str, new: Figure) -> str:
     """A bare number keeps the unit of the one that it replaces."""
-    words, before = now[new.start : new.end], was[old.start : old.end]
+    words, before = re.sub(r"^turn\w+ ", "", now[new.start : new.end]), was[old.start : old.end]
     if new.kind or not old.kind:
         return words
     replaced, count = re.subn(r"\d[\d,]*(?:\.\d+)?", lambda _: words, before, count=1)

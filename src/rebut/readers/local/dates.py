@@ -24,6 +24,13 @@ from rebut.readers.local.numbers.quantities import number, quantity
 
 _TIED = 0.5
 _TODAY = re.compile(r"\b(?:today|tonight|this (?:morning|afternoon|evening))\b", re.I)
+_MONTHS = "January February March April May June July August September October November December".split()  # noqa: SIM905
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()  # noqa: SIM905
+_MONTH = re.compile(rf"\b(?i:(in|last|next)) ({'|'.join(_MONTHS)})\b(?: ([12]\d{{3}})\b)?(?! \d| last year)")
+_YEAR = re.compile(r"\b[Ii]n ((?:19|20)\d\d)(?=$|[.,;]| (?:and|but|so|I)\b)")
+_WEEKDAY = re.compile(
+    rf"\b(on|last|this|next) ({'|'.join(_WEEKDAYS)})\b(?!,? (?:the )?\d| \w+ \d| week)", re.I
+)
 _PAST = re.compile(r"\b(?:was|were|had|\w+ed|bought|began|sent|paid|left|came|took|got|born)\b")
 
 
@@ -61,6 +68,8 @@ def moments(text: str, today: date, *, past: bool) -> Iterator[When]:
                     each.start, *((f"{words} ago", today - span) if ago else (f"in {words}", today + span))
                 )
     yield from (on(found.start(), found.group(), today) for found in _TODAY.finditer(text))
+    with suppress(OverflowError, ValueError):
+        yield from _named(text, today, past)
     for pattern, (meant, least, most) in lexicon()["relative"].items():
         for found in re.finditer(rf"\b(?:{pattern})\b(?P<ago> ago)?", text, re.I):
             sign = -1 if meant.endswith("ago") or found["ago"] else 1 if meant.startswith("in ") else 0
@@ -68,6 +77,27 @@ def moments(text: str, today: date, *, past: bool) -> Iterator[When]:
                 today + timedelta(sign * days) for days in (int(number(figures(meant)[0])), least, most)
             )
             yield from [When(found.start(), found.group(), usual, first, last)] if sign else []
+
+
+def _named(text: str, today: date, past: bool) -> Iterator[When]:
+    """A year, a month or a day of the week. "Last Friday" may be the nearest one, or that of last week."""
+    for found in _YEAR.finditer(text):
+        year = int(found[1])
+        yield When(found.start(), found.group(), date(year, 7, 1), date(year, 1, 1), date(year, 12, 31))
+    for found in _MONTH.finditer(text):
+        word, first = found[1].lower(), date(int(found[3] or today.year), _MONTHS.index(found[2]) + 1, 1)
+        back = word == "last" or (past and word == "in")
+        ahead = first.month - today.month
+        if not found[3] and ((ahead > 0 if back else ahead < 0) or (not ahead and word != "in")):
+            first += relativedelta(years=-1 if back else 1)
+        yield When(found.start(), found.group(), first.replace(day=15), first, first + relativedelta(day=31))
+    for found in _WEEKDAY.finditer(text):
+        word, ahead = found[1].lower(), _WEEKDAYS.index(found[2].title()) - today.weekday()
+        sign = -1 if word == "last" or (past and word != "next") else 1
+        usual = today + timedelta(sign * ((sign * ahead) % 7 or 7))
+        other = usual + timedelta(7 * sign) if word in ("last", "next") and sign * ahead > 0 else usual
+        other = today if not ahead and word in ("on", "this") else other
+        yield When(found.start(), found.group(), usual, min(usual, other), max(usual, other))
 
 
 def dated(

@@ -1,17 +1,46 @@
-"""The facts that say whether a duty arises. They are read whatever the answer claims."""
+"""Which duties an answer states, and the facts that say whether a duty arises, whatever it claims."""
 
 from __future__ import annotations
 
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import replace
+
+from rebut.policy.case import Claim
+from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges, fact_question
+from rebut.readers.local.modality import force
 from rebut.readers.local.numbers.limits import limits
 
 _FEW, _LIKENESS = 4, 0.35
 _ALL = 24
 _PLAIN, _ENTAILED = 0.97, 0.2
+_SAID = 0.9
+_JOINS = re.compile(r"\b(?:and|plus|along with|as well as|before|after|while|with)\b", re.I)
+
+
+def also_said(claims: Collection[Claim], catalogue: Catalogue, judge: Judges) -> Iterator[Claim]:
+    """Duties that a claim states beside the one it was matched with: "Get a scan and a blood test"."""
+    duties = dict.fromkeys(duty for duty, _ in catalogue.triggers if duty.kind is Kind.OUTCOME)
+    claimed = set(names(each.literal for each in claims if each.literal))
+    for claim in claims:
+        left = [each for each in duties if each.name not in claimed]
+        if not (left and claim.literal and _JOINS.search(claim.text)) or catalogue.is_local:
+            continue
+        likeness = judge.embed([each.meaning for each in left]) @ judge.embed([claim.text])[0]
+        near = [left[at] for at in (-likeness).argsort(kind="stable")[:_FEW] if likeness[at] > _LIKENESS]
+        for duty, chance in zip(
+            near, judge.nli.judge([(claim.text, each.meaning) for each in near])[:, 0], strict=True
+        ):
+            if chance > _SAID:
+                claimed.add(duty.name)
+                literal = Literal(duty.name)
+                grade = force(claim.text, literal, catalogue.policy)
+                yield replace(claim, literal=literal, modality=grade, confidence=round(float(chance), 3))
 
 
 def read_for_duties(catalogue: Catalogue, evidence: Evidence, facts: Facts, judge: Judges) -> None:

@@ -14,8 +14,9 @@ from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
-from rebut.readers.local.corrections import subject_of
+from rebut.readers.local.corrections import may_correct, subject_of
 from rebut.readers.local.evidence import Evidence, Piece, Said
+from rebut.readers.local.headcount import counted, how_many, taken_back
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
@@ -23,13 +24,13 @@ from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import in_unit_of, number, one_of
 
 _TIED, _DOUBTED = 0.5, 0.3
-_SAME_THING = 0.4
-_MOST = 100  # items that one count may stand for
 _LISTED = re.compile(r",? (?:and |& )?|/")
 _BY = re.compile(r" ?(?:x|×|by) ?")
 _EACH = re.compile(r"\b(?:each|apiece|both|(?<!in )all)\b", re.I)
 _FURTHER = re.compile(r"\b(?:also|too|as well|(?:an)?other|more|second|third|next|same|he|she)\b", re.I)
-_COUNTED = re.compile(r"(?: (?!and|or|is|was)[a-z-]+)?? (of (?:us|them)|people|children|[a-z]{2,}[^\Wsu]s)\b")
+_TOTAL_BEFORE = re.compile(r"\b(?:total\w*(?: \w+){0,2}:?|(?:that|which) (?:makes|comes to)) $", re.I)
+_TOTAL_AFTER = re.compile(r" (?:(?:in )?total|in all|altogether|together|combined|between (?:them|us))\b")
+_OF_SEVERAL = re.compile(r"\b(?:they|we|\w+s (?:weigh|are|cost|come|measure|total))\b", re.I)
 _NOT_A_VALUE = re.compile(r" (?!and\b|or\b|but\b|so\b|each\b|too\b|respectively\b|now\b)[a-z]")
 
 
@@ -42,6 +43,12 @@ class _Run:
     has_unit: bool
 
 
+@dataclass(frozen=True)
+class _Item:
+    value: Fraction
+    words: frozenset[str]  #: what the case calls it
+
+
 def is_itemised(predicate: Predicate, policy: Policy) -> bool:
     """Whether a total is taken of a number, or of something worked out from it."""
     formulas = parts(each for rule in policy.rules for each in (rule.head, *rule.body))
@@ -51,37 +58,72 @@ def is_itemised(predicate: Predicate, policy: Policy) -> bool:
 
 def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact | None:
     """A value for each item. If the case counts more items than it measures, there is no fact."""
-    unit, values = one_of(predicate.unit), list[Fraction]()
-    told: list[Piece] = []
-    stated: set[tuple[Fraction, frozenset[str]]] = set()
-    quotes, confidence = [], 1.0
+    unit, meaning = one_of(predicate.unit), predicate.meaning
+    items: list[_Item] = []
+    first: Piece | None = None
+    quotes, confidence, removed = [], 1.0, 0
     for piece in evidence.pieces:
         # "And another one, 8 kg" needs the words that named the first.
-        premise = " ".join(each.text for each in (*told[:1], piece))
-        before, said_before = len(values), set(stated)
-        for run in (run for said in piece.said for run in _runs(said, unit, predicate.meaning)):
-            chances = _chances(premise, predicate.meaning, run, judge)
-            yes, _, no = map(float, chances[(chances[:, judges.YES] - chances[:, judges.NO]).argmax()])
-            # A policy's "parcel" is a case's "lamp", so a figure with a unit need only not be ruled out.
-            if yes >= _TIED or (no < _DOUBTED and (run.has_unit or yes > _DOUBTED)):
-                for each in run.figures:
-                    value, subject = in_unit_of(each, unit), subject_of(run.said.text, each)
-                    again = any(value == old and subject <= words for old, words in said_before)
-                    if not again or _FURTHER.search(run.said.text):
-                        values += [value] * _times(run.said.text, each)
-                    stated.add((value, subject))
-                quotes.append(run.said.quote)
-                confidence = min(confidence, 1 - no)
-            elif no < _TIED and run.has_unit:
-                return Fact(predicate.name, None, round(1 - no, 3), quote=run.said.quote)
-        told += [piece] * (len(values) > before)
-    count = _counted(evidence, predicate.meaning, judge) if values else 1
-    if len(values) == 1 and _EACH.search(quotes[0].text):
-        values *= max(count, 1)
-    if len(values) < count:
+        premise, earlier = f"{first.text} {piece.text}" if first else piece.text, list(items)
+        for said in piece.said:
+            runs = list(_runs(said, unit, meaning))
+            given = {in_unit_of(each, unit) for run in runs for each in run.figures}
+            gone = taken_back(said.text, [(each.value in given, each.words) for each in items])
+            if gone is None or (gone and given - {items[gone[0]].value}):
+                return Fact(predicate.name, None, quote=said.quote)
+            if gone:
+                del items[gone[0]]
+                removed += 1
+                continue
+            for run in runs:
+                if _sums_up(run, meaning):
+                    if in_unit_of(run.figures[0], unit) == sum(each.value for each in items):
+                        continue
+                    if items or _OF_SEVERAL.search(said.text):
+                        return Fact(predicate.name, None, quote=said.quote)
+                chances = _chances(premise, meaning, run, judge)
+                yes, _, no = map(float, chances[(chances[:, judges.YES] - chances[:, judges.NO]).argmax()])
+                # A policy's "parcel" is a case's "lamp", so a figure with a unit need only not be ruled out.
+                if yes >= _TIED or (no < _DOUBTED and (run.has_unit or yes > _DOUBTED)):
+                    new = _new_items(run, unit, earlier)
+                    if new and earlier and may_correct(said.text, ""):  # of which item, it does not say
+                        return Fact(predicate.name, None, quote=said.quote)
+                    items += new
+                    quotes.append(said.quote)
+                    confidence = min(confidence, 1 - no)
+                elif no < _TIED and run.has_unit:
+                    return Fact(predicate.name, None, round(1 - no, 3), quote=said.quote)
+        first = first or (piece if items else None)
+    count = counted(evidence, meaning, judge) - removed if items else 1
+    if len(items) == 1 and _EACH.search(quotes[0].text):
+        items *= max(count, 1)
+    if len(items) < count:
         return None
-    items = tuple(Quantity(each, predicate.unit) for each in values)
-    return Fact(predicate.name, items, round(confidence, 3), quote=quotes[-1])
+    values = tuple(Quantity(each.value, predicate.unit) for each in items)
+    return Fact(predicate.name, values, round(confidence, 3), quote=quotes[-1])
+
+
+def _new_items(run: _Run, unit: Figure, earlier: list[_Item]) -> list[_Item]:
+    """One that an earlier turn gave is not counted again."""
+    text, found = run.said.text, []
+    for figure in run.figures:
+        item = _Item(in_unit_of(figure, unit), subject_of(text, figure))
+        again = any(item.value == old.value and item.words <= old.words for old in earlier)
+        if not again or _FURTHER.search(text):
+            found += [item] * _times(text, figure)
+    return found
+
+
+def _sums_up(run: _Run, meaning: str) -> bool:
+    """Whether a figure is the user's own total of the items, and so not one more of them."""
+    text, [figure, *others] = run.said.text, run.figures
+    marked = _TOTAL_BEFORE.search(text[: figure.start]) or _TOTAL_AFTER.match(text, figure.end)
+    return bool(marked) and not others and not _is_a_sum(meaning)
+
+
+def _is_a_sum(meaning: str) -> bool:
+    """Whether each item's own value is a total, as a bag's length, width and height are."""
+    return bool(re.search(r"\badds? up\b|\blinear\b", meaning) or cue("total").search(meaning))
 
 
 def _chances(premise: str, meaning: str, run: _Run, judge: Judges) -> Array:
@@ -102,7 +144,7 @@ def _runs(said: Said, unit: Figure, meaning: str) -> Iterator[_Run]:
     if cue("age").search(meaning):
         found = [each for each in found if not each.kind or _is_an_age(text, each)]
     found = _added(text, found)
-    if not (re.search(r"\badds? up\b|\blinear\b", meaning) or cue("total").search(meaning)):
+    if not _is_a_sum(meaning):
         found = [each for each in found if each in figures(text)]
     runs = [[each] for each in found[:1]]
     for earlier, later in pairwise(found):
@@ -150,45 +192,18 @@ def _is_an_age(text: str, figure: Figure) -> bool:
     return bool(re.match(r"[- ]old", after) or (figure.unit in ("year", "month") and not elapsed))
 
 
-def _how_many(figure: Figure) -> int:
-    count = number(figure)
-    return int(count) if count.denominator == 1 and 0 < count <= _MOST else 1
-
-
 def _times(text: str, figure: Figure) -> int:
     """How many items have this value: "two 5 kg parcels", "3 x £4", "four boxes of 3 kg each"."""
     earlier = [each for each in figures(text) if each.end <= figure.start]
     start = earlier[-1].end if earlier else 0
     between, after = text[start : figure.start], text[figure.end :]
-    if re.match(r" (?:in total|in all|altogether|together|combined|between)\b", after):
+    if _TOTAL_AFTER.match(after):
         return 1
     each = re.match(r"(?: old)? (?:each|apiece)\b", after) or _EACH.search(between)
     if earlier and _is_a_count(text, earlier[-1]):
         alone = not any(other.kind == figure.kind for other in figures(text) if other.start > figure.start)
         shared = re.fullmatch(r"(?: [a-z]+){1,2}s (?:of|at|weighing|costing) ", between) and alone
         if each or shared or re.fullmatch(r" (?:[x×] )?", between):
-            return _how_many(earlier[-1])
+            return how_many(earlier[-1])
     pair = re.search(r"\b(?:both|twins)\b", between, re.I) or re.match(r"(?:[- ]old)? twins\b", after)
     return 2 if pair and not re.match(r" and \W?\d", after) else 1
-
-
-def _counted(evidence: Evidence, meaning: str, judge: Judges) -> int:
-    """The most items that the case says there are."""
-    counts = [
-        (_how_many(each), noun[1])
-        for said in evidence.said
-        for each in figures(said.text)
-        if not each.kind and not each.bound and (noun := _COUNTED.match(said.text, each.end))
-    ]
-    words = [each for each in re.findall(r"[a-z]{3,}", meaning) if not cue("common").fullmatch(each)]
-    words += ["adults", "children", "people", "tickets"] if cue("age").search(meaning) else []
-    known = judge.embed(words) if counts else None
-    return max(
-        (
-            count
-            for count, noun in counts
-            if known is not None
-            and (noun.startswith("of ") or (known @ judge.embed([noun])[0]).max(initial=0) > _SAME_THING)
-        ),
-        default=0,
-    )

@@ -18,13 +18,14 @@ from rebut.readers.local.assertions import split
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.claims import Claims
 from rebut.readers.local.compiling import compile_documents
-from rebut.readers.local.conduct import refers
-from rebut.readers.local.duties import read_for_duties
+from rebut.readers.local.conduct import only_refers
+from rebut.readers.local.duties import also_said, read_for_duties
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.instructions import separate
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import FOLDER
+from rebut.readers.local.restating import restated
 from rebut.readers.local.steps import with_steps
 from rebut.readers.reader import Reading, Skipped
 from rebut.readers.reasons import moves
@@ -94,13 +95,22 @@ class LocalReader:
         reader = Claims(answer, catalogue, evidence, judge)
         claims: dict[object, Claim] = {}
         for assertion in (each for whole in parts.assertions for each in separate(whole, catalogue)):
-            claims |= {(claim.span, claim.literal): claim for claim in reader.read(assertion)}
+            read = (
+                restated(each, assertion.outcome, catalogue, evidence, judge)
+                for each in reader.read(assertion)
+            )
+            claims |= {(claim.span, claim.literal): claim for claim in read}
+        for claim in list(also_said(claims.values(), catalogue, judge)):
+            reader.facts.read(policy.inputs_for(str(claim.literal)))
+            claims[claim.span, claim.literal] = claim
         if parts.abstained:  # "I don't know. Please ask at the desk."
-            claims = {key: each for key, each in claims.items() if each.literal or not refers(each.text)}
+            claims = {key: each for key, each in claims.items() if not only_refers(each, policy)}
         read_for_duties(catalogue, evidence, reader.facts, judge)
         repeats = {each.span for each in parts.assertions} - {claim.span for claim in claims.values()}
         skipped = parts.skipped + [Skipped(answer[slice(*span)], span) for span in repeats]
-        claimed = {getattr(claim.literal, "predicate", None) for claim in claims.values()}
+        claimed = {getattr(claim.literal, "predicate", None) for claim in claims.values()} - set(
+            evidence.known
+        )
         facts = [fact for name, fact in reader.facts.found.items() if fact and name not in claimed]
         return Reading(
             facts=(*facts, *reader.added_facts),

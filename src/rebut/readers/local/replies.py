@@ -15,6 +15,8 @@ _VERB = cue("auxiliary").pattern
 _DENIAL = rf"{_SHORT}(?: {_VERB})? (?:not|never)|{_SHORT} (?:\w+n'?t|cannot)"
 _NO = re.compile(
     r"(?:no|nope|nah|never|none|neither|not (?:at all|really|yet|ever)|(?:I'm )?afraid not|\w+ly not"
+    r"|(?:(?:I|we|he|she|it|they) (?:used to(?: be)?|was|were|did),? (?:but )?)?"
+    r"(?:not any ?more|no longer|not now)"
     rf"|no to (?:both|all)|{_DENIAL}){_END}|(?:no|nope|nah) (?={_SHORT}\b)",
     re.I,
 )
@@ -32,6 +34,12 @@ _TAG = re.compile(
 )
 _OFFER = re.compile(
     r"(?:shall|should|can|may|could) (?:I|we)\b(?! (?:ask|check|confirm|have))|\w+ you \w+ (?:me|us) to\b",
+    re.I,
+)
+_STALLS = re.compile(
+    r"(?:(?:ok(?:ay)?|hm+|um+|oh|thanks?(?: you)?|(?:hold|hang) on|wait|good question|maybe|perhaps|pardon"
+    r"|sorry|(?:just a|one) (?:sec|second|mo|moment|minute)"
+    r"|(?:let me|I'll|I will) (?:check|see|look|think|ask|find out))\b\W*)+",
     re.I,
 )
 _SHORT_WORDS = 6
@@ -55,6 +63,9 @@ def answering(questions: Sequence[str], reply: str) -> str:
         return " ".join([*meant, rest[again.end() :] if again else rest]).strip()
     # A figure in the question would be read as the user's own.
     if len(reply.split()) > _SHORT_WORDS or figures(asked):
+        return reply
+    # Beside the question, the model would take "Hold on." or "Why?" for an answer to it.
+    if _STALLS.fullmatch(reply) or (reply.endswith("?") and not figures(reply)):
         return reply
     return f"{asked} {_with_unit(reply, asked)}"
 

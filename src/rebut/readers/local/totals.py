@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from rebut.discourse.relations import Relation
 from rebut.policy.formulas import Aggregate, Assignment, Comparison, Expression, Value, names, parts
@@ -11,16 +11,20 @@ from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.additions import Additions
+from rebut.readers.local.corrections import subject_of, topic_of
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers.figures import Figure, figures
-from rebut.readers.local.numbers.quantities import alike, in_unit_of, one_of
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, one_of
 
 _SAME_WORDS = 0.92
 _ORDINALS = ("first", "second", "third", "fourth", "fifth")
 _ONE = re.compile(rf"\b(?:each|per|apiece|other|another|last|{'|'.join(_ORDINALS)})\b", re.I)
+_MAKES = re.compile(r"(?:\bmak(?:es|ing)|=) $")
+_ONES_OWN = re.compile(r"\byour(?: own)? (?:fare|ticket|entry)\b|\bfor you\b(?! \w)|\byours\b", re.I)
+_OF_SPEAKER = re.compile(r"\b(?:I'm|I am|me|myself)\W+$", re.I)
 _MONEY_WORDS = re.compile(r"(?:com|mak|ow|du|wil|ll|would|gets?|back|one|each)\w{0,2}")
 
 
@@ -75,7 +79,7 @@ class Totals:
             for each in pieces
             if likeness[each] > _SAME_WORDS or own & _stems(" ".join([each.meaning, *each.also]))
         ]
-        sums_up, item = bool(cue("total").search(words)), self._item(words, whole)
+        sums_up, item = _is_total(text, figure), self._item(words, whole)
         singles = not sums_up and bool(item or _ONE.search(words) or figure.per)
         if not named and not singles and (sums_up or not self._totals_another(figure)):
             return Comparison(whole.name, figure.bound or "=", value)
@@ -107,12 +111,14 @@ class Totals:
         return {self.policy.vocabulary[name]: values for name, values in found if isinstance(values, tuple)}
 
     def _totals_another(self, figure: Figure) -> bool:
-        """Whether the answer calls some other figure the total, which makes this one a step."""
+        """Whether the answer gives some other figure as the total, which makes this one a step."""
+        sums = [each for each in figures(self.answer) if alike(each, figure)]
         return any(
-            each.kind == figure.kind
-            and each.value != figure.value
-            and cue("total").search(_own_words(self.answer, each))
-            for each in figures(self.answer)
+            each.value != figure.value
+            and (
+                _is_total(self.answer, each) or (len(sums) > 2 and 2 * number(each) == sum(map(number, sums)))
+            )
+            for each in sums
         )
 
     def _is_per_item(self, amount: Predicate) -> bool:
@@ -121,7 +127,7 @@ class Totals:
         return amount.name in self.policy.reach(*names(summed))
 
     def _item(self, words: str, whole: Predicate) -> Comparison | None:
-        """What marks out the one item that the words name: "the second", "the 6 kg one"."""
+        """What marks out the one item that the words name: "the second", "the 6 kg one", "the lamp"."""
         for each, values in self._items.items():
             given = [_as_value(figure, each) for figure in figures(words) if each.unit != whole.unit]
             given += [
@@ -129,9 +135,28 @@ class Totals:
                 for value, ordinal in zip(values, _ORDINALS, strict=False)
                 if re.search(rf"\b{ordinal}\b", words, re.I)
             ]
+            given = given or self._called(words, each)
             if len(meant := {value for value in values if value in given}) == 1 < len(values):
                 return Comparison(each.name, "=", meant.pop())
         return None
+
+    def _called(self, words: str, predicate: Predicate) -> list[Quantity | None]:
+        """The case's values for the thing that these words name. "Yours" is the speaker's own."""
+        said = [(each.text, figure) for each in self.evidence.said for figure in figures(each.text)]
+        topic = topic_of(words) - topic_of(" ".join(each.meaning for each in self._measured))
+        named = [figure for text, figure in said if topic & subject_of(text, figure)]
+        amounts = [each for each in figures(self.answer) if each.kind == "money"]
+        if not named and len(amounts) > 1 and _ONES_OWN.search(words):
+            named = [figure for text, figure in said if _OF_SPEAKER.search(text[: figure.start])]
+        unit = one_of(predicate.unit)
+        return [
+            _as_value(each if each.kind else replace(each, unit=unit.unit, kind=unit.kind), predicate)
+            for each in named
+        ]
+
+    @property
+    def _measured(self) -> list[Predicate]:
+        return [each for each in self.policy.vocabulary.values() if each.kind in (Kind.NUMBER, Kind.AMOUNT)]
 
     def _added(self, part: Predicate, meaning: str, value: Expression, *body: Comparison) -> str:
         name = self.additions.declare(Predicate(part.name, meaning, Kind.AMOUNT, unit=part.unit))
@@ -149,9 +174,13 @@ class Totals:
         return self._added(part, f"For all the items together: {part.meaning}", total)
 
 
-def _as_value(figure: Figure, number: Predicate) -> Quantity | None:
-    unit = one_of(number.unit)
-    return Quantity(in_unit_of(figure, unit), number.unit) if alike(figure, unit) else None
+def _as_value(figure: Figure, predicate: Predicate) -> Quantity | None:
+    unit = one_of(predicate.unit)
+    return Quantity(in_unit_of(figure, unit), predicate.unit) if alike(figure, unit) else None
+
+
+def _is_total(text: str, figure: Figure) -> bool:
+    return bool(cue("total").search(_own_words(text, figure)) or _MAKES.search(text[: figure.start]))
 
 
 def _own_words(text: str, figure: Figure) -> str:
