@@ -94,7 +94,7 @@ def test_a_permission_up_to_a_limit_ends_at_the_limit():
 def test_a_lettered_reference_is_looked_for_in_its_own_clause_first():
     text = (
         "1. Parking\n   (a) [O a+|You may park].\n"
-        "2. Swimming\n   (a) [O b+|You may swim].\n   (b) [OFF|Paragraph (a) does not apply] to [S c|infants]."
+        "2. Swimming\n   (a) [O b+|You may swim].\n   (b) [OFF|Paragraph (a) does not apply] to [S c|boys]."
     )
     exempted = [norm.mention.text for norm in structure(corpus.unmark(text)).norms if norm.exemptions]
     assert exempted == ["Swimming: You may swim."]

@@ -13,7 +13,7 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import BLANK, Kind, Modality, Predicate, Rule
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
-from rebut.readers.local.pricing.prices import Priced, bills_of, plain_price, topic
+from rebut.readers.local.pricing.prices import Priced, prices_of, topic
 
 _LABEL = re.compile(r"\W*(?:passage|source|document) #?(\d+) ?[:\]]\s*", re.I)
 
@@ -78,13 +78,7 @@ class Catalogue:
     @cached_property
     def prices(self) -> list[Priced]:
         """The bills of a drafted policy, and its other amounts."""
-        vocabulary = self.policy.vocabulary
-        plain = ((vocabulary[name], each) for name, amounts in self.amounts.items() for each in amounts)
-        found = [
-            *bills_of(self.policy),
-            *(plain_price(self.policy, each, outcome) for outcome, each in plain),
-        ]
-        return found if self.is_local else []
+        return prices_of(self.policy, self.amounts) if self.is_local else []
 
     @cached_property
     def price_vectors(self) -> list[Array]:

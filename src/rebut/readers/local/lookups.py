@@ -10,7 +10,7 @@ from rebut.documents.outline import Sentence
 from rebut.readers.local import wording
 from rebut.readers.local.adjustments import replaced
 from rebut.readers.local.lexicon import cue, lexicon
-from rebut.readers.local.norms import Exemption, Formula, Norm, Test, all_of, any_of, tests
+from rebut.readers.local.norms import Exemption, Fails, Formula, Norm, Test, all_of, any_of, tests
 from rebut.readers.local.numbers.figures import OPPOSITE, Figure, figures
 from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.pricing.prices import stems
@@ -18,7 +18,8 @@ from rebut.readers.local.tables import Table, tables
 
 _NAMED = re.compile(
     r"\b(?:the|its|your|their|that) (?:[\w'-]+ ){0,3}?"
-    r"(?P<noun>minimum|maximum|limit|cap|allowance|quota|threshold|period|window|\w+(?= (?:shown|listed)))\b",
+    r"(?P<noun>minimum|maximum|limit|cap|allowance|quota|threshold|period|window|hours"
+    r"|\w+(?= (?:shown|listed)))\b",
     re.I,
 )
 _PASSED = re.compile(r"\b(?:exceed\w*|over|up|passed|expire[sd]?|end(?:s|ed)|elapsed|r[au]ns? out|used up)\b")
@@ -49,6 +50,10 @@ class _Column:
     @property
     def measure(self) -> str:
         """What it limits: "Maximum load" limits the load."""
+        if self.kind == "clock":
+            return "the time"
+        if self.kind == "money" and self.side == "<=" and cue("repayment").search(self.header):
+            return "the value"
         words = cue("least").sub("", cue("most").sub("", self.header)).lower().split()
         if self.kind == "time" and not cue("age").search(self.header) and (not self.side or not words):
             return "the time that has passed"
@@ -63,7 +68,9 @@ def _columns(sentences: Sequence[Sentence]) -> Iterator[_Column]:
         for at in (each for each in table.outcomes if each not in table.grid):
             found = [figures(cell) for cell in table.columns[at]]
             kinds = {cell[0].kind for cell in found if len(cell) == 1}
-            if len(kinds) == 1 and all(len(cell) <= 1 for cell in found):
+            if {each.kind for cell in found for each in cell} == {"clock"} and not kinds:
+                yield _Column(table, at, "clock", "")
+            elif len(kinds) == 1 and all(len(cell) <= 1 for cell in found):
                 header = table.headers[at]
                 side = ">=" if cue("least").search(header) else "<=" if cue("most").search(header) else ""
                 yield _Column(table, at, kinds.pop(), side)
@@ -106,9 +113,11 @@ def _looked_up(test: Test, columns: Sequence[_Column]) -> Formula | None:
     sign, rows = _sign(test, named, best), []
     for at, cell in enumerate(best.table.columns[best.at]):
         if found := figures(cell):
-            value = re.sub(r"^\D*?(?=[$£€]?\d)", "", cell[: found[0].end])
-            text = wording.as_sentence(f"{best.measure} is {_WORDS[sign]} {value}")
-            rows.append(all_of([*best.table.tests(at), Test(text, best.table.rows[at])]))
+            value = re.sub(r"^\D*?(?=[$£€]?\d)", "", cell[: found[0].end], count=1)
+            limit = f"from {cell}" if best.kind == "clock" else f"{_WORDS[sign]} {value}"
+            kept: Formula = Test(wording.as_sentence(f"{best.measure} is {limit}"), best.table.rows[at])
+            outside = best.kind == "clock" and sign[0] == ">"
+            rows.append(all_of([*best.table.tests(at), Fails(kept) if outside else kept]))
         elif sign[0] == (best.side or "<")[0]:  # "unlimited" and "none" are always kept to
             rows.append(all_of(best.table.tests(at)))
     return any_of(rows)
@@ -144,6 +153,20 @@ def _reworded(test: Test) -> str | None:
     return _from_a_day(test)
 
 
+def _from_a_time(test: Test, sentences: Sequence[Sentence]) -> str | None:
+    """Make "ten minutes after that" into "ten minutes after 6 pm", where the sentence before names it."""
+    pointer = re.search(r"\b(?:after|before) (that|this|then)(?: time)?\b(?! \w)", test.text)
+    if not pointer or [each.unit for each in limits(test.text)] not in (["minute"], ["hour"]):
+        return None
+    before = sentences[max(0, sentences.index(test.sentence) - 1)].text
+    times = [
+        before[each.start : each.end] for each in figures(before) if each.kind == "clock" and not each.bound
+    ]
+    return (
+        f"{test.text[: pointer.start(1)]}{times[0]}{test.text[pointer.end() :]}" if len(times) == 1 else None
+    )
+
+
 def _exemptions(found: Iterable[Exemption]) -> Iterator[Exemption]:
     for each in found:
         yield each
@@ -157,7 +180,7 @@ def look_up_limits(norms: Sequence[Norm], sentences: Sequence[Sentence]) -> None
     exemptions = list(_exemptions(each for norm in prose for each in norm.exemptions))
     formulas = [each for norm in prose for each in (*norm.conditions, *norm.requirements)]
     for test in tests([*formulas, *(each.condition for each in exemptions)]):
-        if text := _reworded(test):
+        if text := _reworded(test) or _from_a_time(test, sentences):
             changes[test] = Test(text, test.sentence, test.is_scope)
         elif formula := _looked_up(test, columns):
             changes[test] = formula

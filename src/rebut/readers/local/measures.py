@@ -17,6 +17,7 @@ from rebut.readers.local.evidence import Evidence, Piece
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers import derived
+from rebut.readers.local.numbers.aspects import is_the_age_asked, measures_another
 from rebut.readers.local.numbers.figures import NO_YEAR, Figure, figures
 from rebut.readers.local.numbers.limits import candidates
 from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, symbol
@@ -24,6 +25,8 @@ from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, sy
 _PLAIN, _TIED, _DOUBTED = 0.95, 0.5, 0.3
 _HAIR, _VAST = Fraction(1, 10**9), Fraction(10**30)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
+_WHOLE = re.compile(r"\b(?:together|daily|usage|orders?|basket|spen[dt])\b", re.I)
+_FORGOTTEN = re.compile(r"\bforg[eo]t|\b(?:know|remember|sure)\b")  # a part is not given
 _NO_BOUND = re.compile(r"(?:after|until|(?:\w+ the )?(?:last|past|previous|next|first|final))", re.I)
 
 
@@ -88,18 +91,34 @@ def _measure(
     return Measure(low, high, None, confidence, quote)
 
 
-def _is_of_a_person(meaning: str, limit: Figure) -> bool:
-    """Whether an age could be a person's. That of a thing is how long ago it was made or bought."""
-    personal = cue("person").search(meaning) or cue("everybody").search(meaning)
-    return not limit.kind or bool(personal or re.search(r"\b(?:aged?|you|s?he|they)\b", meaning, re.I))
+def _sum_of(piece: Piece, meaning: str, limit: Figure, tied: dict[Figure, float]) -> Measure | None:
+    """The whole that a limit is about, where one sentence gives it in parts."""
+    case, best = piece.text, max(tied, key=tied.__getitem__)
+    if not (cue("total").search(meaning) or _WHOLE.search(meaning)) or cue("total").search(case):
+        return None
+    parts = [each for each, chance in tied.items() if chance > _DOUBTED and each.kind and not each.bound]
+    if not cue("total").search(meaning):
+        parts = [each for each in parts if piece.at(each.start).text == piece.at(best.start).text]
+    if not parts or not re.search(r"\b(?:plus|and)\b", case):
+        return None
+    whole = sum((in_unit_of(each, limit) for each in parts), Fraction(0))
+    if _FORGOTTEN.search(" ".join(each.quote.text for each in piece.said)):
+        return Measure(whole, _VAST, None, tied[best], piece.at(best.start).quote)
+    return Measure(whole, whole, whole, tied[best], piece.at(best.start).quote) if len(parts) > 1 else None
+
+
+def _corrected(case: str, figure: Figure) -> Figure:
+    for later in (each for each in figures(case) if each.start > figure.start):
+        between = case[figure.end : later.start][-40:]
+        if later.kind not in ("", figure.kind) or not cue("correction").search(between):
+            break
+        figure = replace(later, unit=later.unit or figure.unit, kind=figure.kind, per=later.per or figure.per)
+    return figure
 
 
 def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure | None:
-    case, found = piece.text, _candidates(piece.text, limit)
-    if limit.kind == "time" and limit.unit != "year" and not cue("age").search(meaning):
-        found = [each for each in found if not re.match(r"[- ]old\b| of age", case[each.end :])]
-    if cue("age").search(meaning) and _is_of_a_person(meaning, limit):
-        found = [each for each in found if not case[each.end :].startswith(" ago")]
+    case = piece.text
+    found = [each for each in _candidates(case, limit) if not measures_another(case, each, meaning, limit)]
     if not found:
         return None
     in_years = meaning.replace(f"{BLANK} old", f"{BLANK} years old")
@@ -107,45 +126,26 @@ def _stated(piece: Piece, meaning: str, limit: Figure, judge: Judges) -> Measure
         judges.value_question(case, meaning if each.kind else in_years, each, limit, len(found))
         for each in found
     ]
-    chances = [float(each) for each in judge.facts(questions)[:, judges.YES]]
-    confidence, figure = max(zip(chances, found, strict=True), key=lambda pair: pair[0])
-    if (
-        (cue("total").search(meaning) or re.search(r"\b(?:together|daily|usage)\b", meaning))
-        and not cue("total").search(case)
-        and re.search(r"\b(?:plus|and)\b", case)
-    ):
-        parts = [
-            each
-            for each, chance in zip(found, chances, strict=True)
-            if chance > _DOUBTED and each.kind and not each.bound
-        ]
-        whole, quote = (
-            sum((in_unit_of(each, limit) for each in parts), Fraction(0)),
-            piece.at(figure.start).quote,
-        )
-        if parts and re.search(
-            r"\bforg[eo]t|\b(?:know|remember|sure)\b", " ".join(each.quote.text for each in piece.said)
-        ):
-            return Measure(whole, _VAST, None, confidence, quote)  # a part of it is not given
-        if len(parts) > 1:
-            return Measure(whole, whole, whole, confidence, quote)
-    for later in (each for each in figures(case) if each.start > figure.start):
-        if later.kind not in ("", figure.kind) or not cue("correction").search(
-            case[figure.end : later.start][-40:]
-        ):
-            break
-        figure = replace(later, unit=later.unit or figure.unit, kind=figure.kind, per=later.per or figure.per)
-    return _measure(case, meaning, figure, limit, confidence, piece.at(figure.start).quote)
+    tied = {
+        each: _PLAIN if is_the_age_asked(case, each, meaning) else float(chance)
+        for each, chance in zip(found, judge.facts(questions)[:, judges.YES], strict=True)
+    }
+    best = max(tied, key=tied.__getitem__)
+    return _sum_of(piece, meaning, limit, tied) or _measure(
+        case, meaning, _corrected(case, best), limit, tied[best], piece.at(best.start).quote
+    )
 
 
 def _implied(piece: Piece, meaning: str, limit: Figure, today: date | None, judge: Judges) -> list[Measure]:
     found = []
-    for aside in derived.asides(piece.text, limit, today):
+    timed = list(derived.from_a_set_time(piece.text, meaning)) if limit.kind == "time" else []
+    for aside in timed or derived.asides(piece.text, limit, today):
         if aside.days and cue("age").search(meaning) and not re.search(r"\bborn\b", piece.text):
             continue
         case = f"{piece.text[: aside.place]} ({aside.words}){piece.text[aside.place :]}"
         for figure in _candidates(case, limit):
-            if aside.place < figure.start < aside.place + len(aside.words) + 2:
+            within_a_day = figure.unit in ("minute", "hour") and limit.unit in ("month", "year")
+            if aside.place < figure.start < aside.place + len(aside.words) + 2 and not within_a_day:
                 chance = float(
                     judge.facts([judges.value_question(case, meaning, figure, limit, 1)])[0, judges.YES]
                 )

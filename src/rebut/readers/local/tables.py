@@ -193,7 +193,14 @@ class Table:
         text = _wording(header, "yes" if proviso else cell)
         if column in self.grid:
             rate = _RATE.search(header)
-            if label := header[: rate.start()] if rate else header:
+            label = header[: rate.start()] if rate else header
+            if limit := next((each for each in figures(label) if each.bound), None):
+                label = (
+                    label[limit.start :]
+                    if cue("attribute").fullmatch(label[: limit.start].strip())
+                    else label
+                )
+            if label:
                 tests.append(Test(wording.as_sentence(wording.phrase(label)), self.header, True))
             if _answer(cell) is None:
                 text = wording.as_sentence(

@@ -18,6 +18,7 @@ from rebut.policy.records import Closing, Kind, Predicate
 from rebut.readers.local import wording
 from rebut.readers.local.lexicon import cue, lexicon
 from rebut.readers.local.norms import AnyOf, Exemption, Fails, Formula, Shown, Test, tests
+from rebut.readers.local.numbers.aspects import side
 from rebut.readers.local.numbers.figures import NO_YEAR, Figure
 from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.numbers.quantities import in_unit_of, number, quantity, symbol
@@ -146,6 +147,10 @@ class Vocabulary:
         words = text[limit.start : limit.end].lower()
         if limit.kind and slug(meaning) == slug(""):
             meaning = f"The {lexicon()['nouns'].get(limit.kind, limit.kind)} is {wording.BLANK}."
+        elif limit.kind == "length" and side(words) and not side(meaning):
+            meaning = meaning.replace(wording.BLANK, f"{wording.BLANK} {side(words)}")
+        elif limit.kind == "time" and re.search("last|past|previous|preceding", words) and "_." in meaning:
+            meaning = meaning.replace(wording.BLANK, f"{wording.BLANK} ago")
         elif limit.kind == "time" and words.startswith("within"):  # else "9 days of delivery"
             meaning = meaning.replace(f"{wording.BLANK} of ", f"{wording.BLANK} from ")
         elif limit.bound == "<=" and meaning.startswith(f"It is for {wording.BLANK} "):

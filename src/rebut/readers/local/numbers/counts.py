@@ -17,8 +17,9 @@ from rebut.readers.local.numbers.rates import Rate, noun_phrase, plural, singula
 
 _AN_AGE = re.compile(r"[- ]old\b| of age\b| ago\b")
 _GROUP = re.compile(r"\b(?:party|family|group|crew|team|table|household) (?:of|for) $", re.I)
-_ANOTHER = re.compile(r"(?:\band|\bplus|,) an? (?=\w)")
-_OWN = re.compile(r"\b(?:my|our|his|her|their|an?) (?:[\w-]+ )??(?P<who>[a-z]+)\b(?!')", re.I)
+_THING = r"(?:an?|\d+|one|two|three|four|five|six|seven|eight|nine|ten)(?: (?!(?:an?|for|of)\b)[a-z-]+){1,3}"
+_LIST = re.compile(rf"\b{_THING}(?:, {_THING}){{0,20}},? (?:and|plus) {_THING}")
+_OWN = r"\b(?:my|our|his|her|their|an?) (?:[\w-]+ )??(?P<who>{})\b(?!')"
 _TIMES = {"once": 1, "twice": 2}
 _FAR = 40  # a span in a unit this many times the rate's is about something else
 
@@ -64,7 +65,7 @@ def _people(text: str, class_name: str) -> list[Count]:
         return wholes
     named = {
         found["who"].lower(): found.start()
-        for found in re.finditer(_OWN.pattern.replace("[a-z]+", cue(class_name).pattern), text, re.I)
+        for found in re.finditer(_OWN.format(cue(class_name).pattern), text, re.I)
     }
     found = [count for count, _ in counted] + [Count(Fraction(1), place) for place in named.values()]
     if class_name == "person" and found and not any(not cue("child").fullmatch(noun) for _, noun in counted):
@@ -97,8 +98,6 @@ def _measured(text: str, rate: Rate, today: date | None) -> list[Count]:
 
 def _items(text: str) -> list[Count]:
     found = [count for count, _ in things(text)]
-    listed = [Count(Fraction(1), each.end()) for each in _ANOTHER.finditer(text) if found]
-    listed = [each for each in listed if not re.search(r"[.!?] ", text[found[-1].place : each.place])]
     ones = {each.place for each in found if each.value == 1 and len(found) > 1}
     # In "one booking for four chairs", the one is not an item.
     found = [
@@ -106,9 +105,11 @@ def _items(text: str) -> list[Count]:
         for each in found
         if each.place not in ones or not re.match(r"\w+ \w+ (?:for|of)", text[each.place :])
     ]
-    return _added(
-        text, sorted(found + [each for each in listed if each.place > found[0].place], key=lambda c: c.place)
-    )
+    for listed in _LIST.finditer(text):
+        singles = re.finditer(r"\ban? ", listed.group(), re.I)
+        if not found or any(listed.start() <= each.place < listed.end() for each in found):
+            found += [Count(Fraction(1), listed.start() + each.start()) for each in singles]
+    return _added(text, sorted(found, key=lambda each: each.place))
 
 
 def counts(text: str, rate: Rate, today: date | None = None) -> list[Count]:
@@ -126,6 +127,7 @@ def counts(text: str, rate: Rate, today: date | None = None) -> list[Count]:
             Count(Fraction(_TIMES[each[1]]), each.start()) for each in re.finditer(r"\b(twice)\b", text)
         ]
         found = _items(text) if rate.noun == "item" and not is_vague(text, rate) else loose
+    found = list({each.value: each for each in reversed(found)}.values())[::-1]
     whole = {"complete": math.floor, "started": math.ceil}.get(rate.manner, Fraction)
     return [Count(Fraction(whole(each.value / rate.size)), each.place) for each in found]
 

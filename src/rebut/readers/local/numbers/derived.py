@@ -164,6 +164,15 @@ def _areas(case: str) -> Iterator[Aside]:
             )
 
 
+def from_a_set_time(case: str, meaning: str) -> Iterator[Aside]:
+    """How long after or before the time of day in "___ after 6 pm" each of a case's times is."""
+    for fixed in (each for each in figures(meaning) if each.kind == "clock"):
+        for clock in (each for each in figures(case) if each.kind == "clock" and not each.bound):
+            minutes = 60 * (number(clock) - number(fixed)) * (-1 if fixed.bound.startswith("<") else 1)
+            if minutes >= 0:
+                yield Aside(clock.end, f"{minutes} minutes {meaning[fixed.start : fixed.end]}")
+
+
 def asides(case: str, limit: Figure, today: date | None) -> list[Aside]:
     """What to spell out before asking which of a case's figures is measured against a limit."""
     if limit.kind == "share":

@@ -9,6 +9,7 @@ from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import number
 
 _STRETCH = re.compile(r"\b(?:for|after|completed?|served|given?|with|of) $", re.I)
+_NAMES_A_THING = re.compile(r"case of (?:an? \w+|seven days)$")  # "a day pass", "seven days a week"
 _WINDOW = re.compile(r"It is for \S+ \S+ (?:after|from) ")
 _ELAPSED = re.compile(r"'| (?:has|have) (?:passed|elapsed|gone by)")
 _COUNTS = re.compile(
@@ -29,6 +30,7 @@ def limits(condition: str) -> list[Figure]:
             replace(figure, bound="<=" if _WINDOW.match(condition, max(0, figure.start - 10)) else ">=")
             for figure in found
             if figure.kind == "time"
+            and not _NAMES_A_THING.search(condition[: figure.end])
             and (_STRETCH.search(condition[: figure.start]) or _ELAPSED.match(condition, figure.end))
         ][:1]
     first = bounded[0]

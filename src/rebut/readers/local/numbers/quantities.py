@@ -13,6 +13,9 @@ from rebut.readers.local.lexicon import lexicon
 from rebut.readers.local.numbers.figures import Figure, figures
 
 _PER = re.compile(r"(?: (?:per|an?|each|for (?:each|every)) |/)([a-z]+(?:[ -][a-z]+)?)", re.I)
+_KNOWN = re.compile(
+    r"\b(?:your|his|her|their|(?:on|of|for|from) (?:the|that|an?)|paid|spent|worth|(?:%|cent) of) $", re.I
+)
 _SPELT_OUT = {
     "m^2": "m2",
     "m^3": "m3",
@@ -60,11 +63,15 @@ def alike(figure: Figure, other: Figure) -> bool:
 
 
 def is_among(figure: Figure, text: str) -> bool:
-    """Whether a text has this figure too. Either may leave the unit to be understood."""
+    """Whether a text has this figure too. Either may leave the unit to be understood.
+
+    A sum is the exception, outside a table: "one book" does not bear out "£1".
+    """
+    understood = figure.kind != "money" or "|" in text
     return any(
         in_unit_of(figure, other) == number(other)
         for other in figures(text)
-        if alike(figure, other) or not figure.kind or not other.kind
+        if alike(figure, other) or not figure.kind or (understood and not other.kind)
     )
 
 
@@ -72,6 +79,11 @@ def rate_of(figure: Figure, text: str) -> str:
     """What a figure is for: "day" in "£5 a night", "clinic visit" in "$60 per clinic visit"."""
     found = _PER.match(text, figure.end)
     return figure.per or (found[1].lower() if found else "")
+
+
+def is_recalled(text: str, figure: Figure) -> bool:
+    """Whether a sum is worded as one already known ("on your £80 order"), as against one that is due."""
+    return bool(_KNOWN.search(text[: figure.start]))
 
 
 def claimed_sign(text: str, figure: Figure) -> str:

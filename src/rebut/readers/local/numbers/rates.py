@@ -19,6 +19,7 @@ _MANNERS = {
     "started": r"started",
     "extra": r"extra|additional|further|subsequent|excess|other",
 }
+_ONE_PERIOD = re.compile(r"(?:an?|one) (hour|day|night|week|month)\b", re.I)  # "A day pass costs"
 _PART_COUNTS = re.compile(r" \(?or (?:any )?part\b")
 _MEANING = re.compile(r"The number of (?:lots of )?(.+?)(?: is)? ___\.")
 _LONGEST_PHRASE, _LONGEST_DETAIL = 3, 8
@@ -41,6 +42,11 @@ class Rate:
     @property
     def is_period(self) -> bool:
         return self.unit.kind == "time" or bool(cue("season").fullmatch(self.noun))
+
+    @property
+    def recurs(self) -> bool:
+        """Whether it is a period that a standing price is quoted for."""
+        return self.key in ("month", "quarter", "term", "season", "year")
 
     @property
     def key(self) -> str:
@@ -78,7 +84,7 @@ def noun_phrase(text: str) -> list[str]:
     words: list[str] = []
     for word in re.split(r"[^\w' ²³-]", text, maxsplit=1)[0].lower().split()[:_LONGEST_PHRASE]:
         closed = (cue(name).fullmatch(word) for name in ("common", "preposition", "auxiliary", "subject"))
-        if any(closed) or cue("phrase_end").fullmatch(word):
+        if any(closed) or cue("phrase_end").fullmatch(word) or (words and figures(word)):
             break
         if words and re.search(r"[a-z]{2}ed$|[a-z]{4}ing$", word) and not _manner(words[-1]):
             break
@@ -137,6 +143,8 @@ def rates(before: str, after: str) -> tuple[Rate, ...]:
         nouns = (each for each in things if not cue("phrase_end").fullmatch(each))
         found.append(Rate(singular(next(nouns, "items"))))
     found += periods(before)
+    if subject := _ONE_PERIOD.match(before):
+        found.append(Rate(subject[1].lower()))
     return tuple({each.key: each for each in reversed(found)}.values())[::-1]
 
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from rebut.discourse.relations import Relation
 from rebut.policy.drafting import Provision
@@ -16,7 +17,7 @@ from rebut.readers.local.implied import is_denial
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.norms import is_numeric
 from rebut.readers.local.numbers.figures import Figure, figures
-from rebut.readers.local.numbers.quantities import is_among, quantity, rate_of, symbol
+from rebut.readers.local.numbers.quantities import alike, is_among, quantity, rate_of, symbol
 from rebut.readers.local.routes import Level, Route
 from rebut.readers.local.vocabulary import Vocabulary
 
@@ -37,10 +38,20 @@ def _own_figures(route: Route) -> Iterator[_Setting]:
         return
     kinds = {"date", "clock"}
     for figure in figures(mention.text):
-        incidental = re.match(r"one\b|an? ", mention.text[figure.start :], re.I) and not figure.kind
+        single = re.match(r"one\b|an? ", mention.text[figure.start :], re.I)
+        incidental = single and (not figure.kind or len(figures(mention.text)) > 1)
         if figure.kind not in kinds and is_among(figure, mention.words) and not incidental:
             kinds.add(figure.kind)
-            yield _Setting(route, figure, mention.text)
+            bound = figure.bound or _shared_bound(figure, route.norm.sentence.text)
+            yield _Setting(route, replace(figure, bound=bound), mention.text)
+
+
+def _shared_bound(figure: Figure, sentence: str) -> str:
+    """In "up to £120, or £180 in the city" both are limits."""
+    for earlier, later in pairwise(each for each in figures(sentence) if alike(each, figure)):
+        if later.value == figure.value and sentence[: later.start].endswith(" or "):
+            return earlier.bound
+    return ""
 
 
 def _change(route: Route, base: Figure) -> tuple[str, Quantity] | None:
@@ -91,7 +102,9 @@ def _amount(
     )
     kept = named.group() if named else bound
     meaning = wording.blanked(first.text, [first.figure]).replace(wording.BLANK, kept + wording.BLANK, 1)
-    predicate = Predicate(f"{outcome}_amount", meaning, Kind.AMOUNT, unit=symbol(first.figure.unit))
+    others = dict.fromkeys(wording.blanked(each.text, [each.figure]) for each in bases[1:])
+    also = tuple(each for each in others if each != meaning and not bound)
+    predicate = Predicate(f"{outcome}_amount", meaning, Kind.AMOUNT, also, symbol(first.figure.unit))
     name, due = vocabulary.declare(predicate), Literal(outcome, not first.route.affirms)
     bases = [each for each in bases if each.route.affirms == first.route.affirms]
     for at, each in enumerate(bases):

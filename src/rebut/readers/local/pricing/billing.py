@@ -26,8 +26,6 @@ from rebut.readers.local.numbers.rates import Rate, periods, rates
 from rebut.readers.local.pricing.prices import Priced, stems
 from rebut.readers.local.pricing.terms import Part
 
-_RECURRING = ("month", "quarter", "term", "season", "year")
-
 
 @dataclass
 class Billing:
@@ -70,11 +68,6 @@ class Billing:
         self.facts.read(self.catalogue.policy.inputs_for(total.name))
         claimed = Quantity(in_unit_of(replace(figure, per=""), one_of(total.unit)), total.unit)
         return Comparison(value, claimed_sign(text, figure), claimed)
-
-    def is_counted(self, bill: Priced) -> bool:
-        """Whether the case gives something that a bill counts."""
-        asked = (Rate.asked_by(each.meaning) for each in bill.numbers)
-        return any(counts(self.evidence.text, rate) for rate in asked if rate and rate.key not in _RECURRING)
 
     def is_a_count(self, figure: Figure, bill: Priced) -> bool:
         """Whether a figure of a claim only says how many there are: "for the three of you"."""
@@ -120,7 +113,7 @@ class Billing:
     ) -> Fact | None:
         """`keys` are the rates that the claim is itself stated in."""
         case, sums_up = self.evidence.text, bool(cue("total").search(text))
-        recurs = rate.key in _RECURRING and not bill.is_metered(number)
+        recurs = rate.recurs and not bill.is_metered(number)
         claimed = counts(text[: figure.start] + text[figure.end :], rate) if rate.key not in keys else []
         if recurs and not claimed and (rate.key in keys or not sums_up):
             return Fact(number.name, Quantity(1))
@@ -147,8 +140,11 @@ class Billing:
         case, users = self.evidence.text, [each for each in bill.parts if number.name in bill.counts[each]]
         named = rate.key in {each.key for part in users for each in periods(part.meaning)}
         single = rate.is_period and re.search(rf"\b(?:one|a single|this|that|the) {rate.noun}\b", text, re.I)
-        if rate.key in keys or named or single or (rate.key in _RECURRING and not bill.is_metered(number)):
+        if rate.key in keys or named or single or (rate.recurs and not bill.is_metered(number)):
             return 1
+        optional = [each for each in users if bill.parts[each] is Part.EXTRA and self._is_optional(each)]
+        if users and optional == users and not any(map(self._is_taken, users)):
+            return 0
         if is_vague(case, rate):
             return None
         if rate.unit.kind or rate.noun == "item":
@@ -157,7 +153,19 @@ class Billing:
             return 1 if listed and not (rate.unit.kind and bill.is_metered(number)) else None
         mentioned = re.search(rf"\b{re.escape(rate.noun)}\b", case, re.I) or rate.key == "person"
         only_extra = users and all(bill.parts[each] is Part.EXTRA for each in users)
-        return 0 if only_extra and not mentioned and rate.key not in bill.keys_of(Part.PRICE) else 1
+        unsaid = only_extra and not optional and not mentioned and rate.key not in bill.keys_of(Part.PRICE)
+        return 0 if unsaid else 1
+
+    def _is_optional(self, part: Predicate) -> bool:
+        return bool(self.catalogue.policy.inputs_for(part.name))
+
+    def _is_taken(self, part: Predicate) -> bool:
+        """Whether the case may meet a condition of an extra."""
+        inputs = self.catalogue.policy.inputs_for(part.name)
+        self.facts.read(inputs)
+        return any(
+            fact and fact.value is not False for each in inputs if [fact := self.facts.found[each.name]]
+        )
 
     def _several(self, text: str, bill: Priced) -> Fraction:
         """How many of the thing itself are claimed for, where its price does not say "each"."""

@@ -52,12 +52,12 @@ class Bill:
     def _set(self, name: str, values: Sequence[tuple[Expression, Entry]], usual: Expression) -> list[str]:
         """Rules that give an amount each value under its entry's conditions. Gives their labels."""
         labels = []
-        if all(entry.conditions or entry.exemptions for _, entry in values):
+        is_price = values[0][1].term.part is Part.PRICE
+        if not is_price and all(entry.conditions or entry.exemptions for _, entry in values):
             quotes = self._vocabulary.quotes([values[0][1].sentence])
             labels.append(f"{name}_usual")
             self.provisions.append(Provision(Assignment(name, usual), (), quotes, label=labels[0]))
         for at, (value, entry) in enumerate(sorted(values, key=lambda pair: bool(pair[1].conditions))):
-            is_price = entry.term.part is Part.PRICE
             departs = not is_price or any(not each.conditions for _, each in values)
             presumed = (departs or (entry.norm and entry.norm.overrides)) and entry.conditions
             presumed = presumed and not is_numeric(tuple(entry.conditions))
@@ -68,7 +68,7 @@ class Bill:
                     self._vocabulary.body(entry.conditions, entry.exemptions),
                     self._vocabulary.quotes(sentences),
                     (Relation.EXCEPTION if presumed else Relation.CONDITION,),
-                    overrides=tuple(labels[:1] if entry.sentence.cells or entry.term.whole else labels),
+                    overrides=() if entry.sentence.cells else tuple(labels),
                     label=f"{name}_r{at}",
                 )
             )
@@ -122,7 +122,7 @@ class Bill:
         )
 
     def _less_deductions(self, value: Expression) -> Expression:
-        taken = [self._counted([each]) for each in self.tariff.having(Part.EXCESS)]
+        taken = [self._counted(each) for each in self.tariff.rivals(Part.EXCESS)]
         return Aggregate("max", (_folded("-", [value, *taken]), Quantity(0, self._unit))) if taken else value
 
     def _sum(self) -> Expression:
@@ -133,10 +133,10 @@ class Bill:
         )
         covered = [each for each in tariff.having(Part.EXTRA) if each.free]
         value = _folded("+", [value, *(self._counted([each]) for each in covered)])
-        for entry in tariff.having(Part.DISCOUNT, Part.SURCHARGE):
-            sign = "-" if entry.term.part is Part.DISCOUNT else "+"
-            value = Arithmetic(value, "*", Arithmetic(Quantity(100, "percent"), sign, self._part([entry])))
-        extras = (self._counted([each]) for each in tariff.having(Part.EXTRA) if each not in covered)
+        for rivals in tariff.rivals(Part.DISCOUNT, Part.SURCHARGE):
+            sign = "-" if rivals[0].term.part is Part.DISCOUNT else "+"
+            value = Arithmetic(value, "*", Arithmetic(Quantity(100, "percent"), sign, self._part(rivals)))
+        extras = (self._counted(each) for each in tariff.rivals(Part.EXTRA) if each[0] not in covered)
         value = _folded("+", [value, *extras])
         return value if is_share else self._less_deductions(value)
 
@@ -207,5 +207,10 @@ def bills(sentences: Sequence[Sentence], matters: Sequence[Matter], vocabulary: 
     used = Counter(each.unit for one in sentences for each in figures(one.text) if each.kind == "money")
     currency = next((each for each, _ in used.most_common(1)), "")
     found = [each for each in tariffs(sentences, matters) if each.unit or currency]
-    vocabulary.billed |= {(entry.sentence, entry.term.value) for each in found for entry in each.entries}
+    vocabulary.billed |= {
+        (entry.sentence, entry.term.value)
+        for each in found
+        for entry in each.entries
+        if entry.term.part is not Part.DISCOUNT  # it may be taken off a sum of the case too
+    }
     return [Bill(each, each.unit or currency, vocabulary) for each in found]

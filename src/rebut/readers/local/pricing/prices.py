@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from rebut.policy.formulas import Arithmetic, Assignment, Expression, names, parts
@@ -12,9 +12,10 @@ from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers.figures import Figure, figures
-from rebut.readers.local.numbers.quantities import alike, in_unit_of, one_of
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, one_of, quantity
 from rebut.readers.local.numbers.rates import Rate, rates
 from rebut.readers.local.pricing.terms import Part
+from rebut.readers.local.wording import blanked, is_negative
 
 TOTAL = "total"
 _ENDING = re.compile(rf"_({'|'.join([*Part, TOTAL])})(?:_\d+)?$")
@@ -44,6 +45,8 @@ class Priced:
     parts: dict[Predicate, Part] = field(default_factory=dict)
     numbers: tuple[Predicate, ...] = ()
     counts: dict[Predicate, tuple[str, ...]] = field(default_factory=dict)  #: what each part is multiplied by
+    outcome: Predicate | None = None  #: the one that an amount outside a bill belongs to
+    is_stated: bool = False  #: the amount is not among the policy's own
 
     def lists(self, figure: Figure, part: Predicate | None = None) -> bool:
         """Whether the source gives this very figure, for a part or for any."""
@@ -103,6 +106,42 @@ def bills_of(policy: Policy) -> Iterator[Priced]:
             )
 
 
-def plain_price(policy: Policy, amount: Predicate, outcome: Predicate) -> Priced:
-    wordings = (amount.meaning, outcome.meaning, *outcome.also, outcome.opposite, *outcome.also_opposite)
-    return Priced(amount, tuple(filter(None, wordings)), {amount: _values(policy, amount)})
+def _plain(policy: Policy, amount: Predicate, outcome: Predicate) -> Priced:
+    """An outcome's wordings say what its amount is for, but for those that set another amount."""
+    kind = one_of(amount.unit).kind
+    worded = (outcome.meaning, *outcome.also, outcome.opposite, *outcome.also_opposite)
+    unpriced = (each for each in worded if each and all(one.kind != kind for one in figures(each)))
+    stages = [policy.vocabulary[name] for name in policy.reach(amount.name)]
+    values = [value for each in stages if each.meaning == amount.meaning for value in _values(policy, each)]
+    return Priced(amount, (amount.meaning, *amount.also, *unpriced), {amount: values}, outcome=outcome)
+
+
+def _stated(outcome: Predicate) -> Iterator[Priced]:
+    """The sums of an outcome that holds in every case, for which the policy has no amount."""
+    for text in (outcome.meaning, *outcome.also):
+        sums = [each for each in figures(text) if each.kind == "money"]
+        if len(sums) == 1 and not sums[0].bound and not is_negative(text):
+            amount = Predicate("stated_amount", blanked(text, sums), Kind.AMOUNT, unit=sums[0].unit)
+            yield Priced(
+                amount, (amount.meaning,), {amount: [quantity(sums[0])]}, outcome=outcome, is_stated=True
+            )
+
+
+def prices_of(policy: Policy, amounts: Mapping[str, Sequence[Predicate]]) -> list[Priced]:
+    """`amounts` are those of each outcome. Bare statements are listed only as rivals to a rule's sums."""
+    bills = list(bills_of(policy))
+    plain = [_plain(policy, each, policy.vocabulary[name]) for name in amounts for each in amounts[name]]
+    billed = {
+        quote
+        for bill in bills
+        for part in bill.parts
+        for rule in policy.rules_for(part.name)
+        for quote in rule.quotes
+    }
+    firm = (
+        each
+        for each in policy.vocabulary.values()
+        if each.kind is Kind.OUTCOME and each.name not in amounts and (bills or plain)
+        if not any(rule.body or billed.intersection(rule.quotes) for rule in policy.rules_for(each.name))
+    )
+    return [*bills, *plain, *(price for each in firm for price in _stated(each))]

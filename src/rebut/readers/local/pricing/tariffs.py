@@ -16,13 +16,15 @@ from rebut.readers.local.norms import AllOf, AnyOf, Exemption, Formula, Norm, Te
 from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.numbers.quantities import alike, one_of
-from rebut.readers.local.numbers.rates import Rate, rates
+from rebut.readers.local.numbers.rates import Rate, plural, rates
+from rebut.readers.local.pricing.prices import stems
 from rebut.readers.local.pricing.terms import Part, Stretch, Term, stretches, terms
 
 _NEAR = 2  # paragraphs or list items between a price and what changes it, unless the price is in a table
 _OPENER = r"(?:This is a case of |It is )?(?:for |on )?"
 _COUNTING = re.compile(rf"{_OPENER}(?:each|every|per)\b", re.I)
 _STRETCH = re.compile(r"\bfirst\b|\b(?:after|beyond) th(?:at|e \w+(?:th|nd|rd))\b|\bcovers?\b", re.I)
+_LATER = re.compile(r"\b(?:each|every|per|then|thereafter|after|beyond|rest|remain\w+|further)\b", re.I)
 _RATES_NOTE = re.compile(r"\b(?:prices|rates|fees|charges|fares|amounts|figures)\b[^.]{0,20}?( per .*)", re.I)
 _ACTUAL = re.compile(
     r"\bactual \w+|\bthe (?:amount|cost|value) \w+(?:ed|en|st|nt)\b|\bthe (?:loss|claim|bill)\b"
@@ -53,6 +55,16 @@ class Tariff:
     def having(self, *parts: Part) -> list[Entry]:
         return [each for each in self.entries if each.term.part in parts]
 
+    def rivals(self, *parts: Part) -> list[list[Entry]]:
+        """These terms, in groups of which only one applies: the tiers of a discount, or one excess."""
+        groups: list[list[Entry]] = []
+        for entry in self.having(*parts):
+            if groups and _replaces(entry, groups[-1][-1]):
+                groups[-1].append(entry)
+            else:
+                groups.append([entry])
+        return groups
+
     @property
     def unit(self) -> str:
         """That of its sum, or nothing if only the case can say."""
@@ -68,6 +80,20 @@ class Tariff:
         )
         multiple = any(each.term.whole and not each.term.value.unit for each in self.entries)
         return counted or multiple or len(self.having(Part.PRICE)) < len(self.entries)
+
+
+def _replaces(entry: Entry, earlier: Entry) -> bool:
+    if entry.term.part is not earlier.term.part or entry.free or earlier.free or not entry.conditions:
+        return False
+    own, other = (
+        {limit.kind for test in tests(each.conditions) for limit in limits(test.text)}
+        for each in (entry, earlier)
+    )
+    named = [set(re.findall("excess|deductible", each.term.clause.lower())) for each in (entry, earlier)]
+    near = entry.sentence.paragraph - earlier.sentence.paragraph <= (entry.sentence.kind is Kind.ITEM)
+    return bool(
+        (own & other and near) or named[0] & named[1] or re.search(r"\binstead\b", entry.sentence.text)
+    )
 
 
 def _entries(sentence: Sentence, norms: Sequence[Norm]) -> Iterator[Entry]:
@@ -88,7 +114,7 @@ def _entries(sentence: Sentence, norms: Sequence[Norm]) -> Iterator[Entry]:
         yield Entry(term, sentence, own[0] if own else norms[0] if len(norms) == 1 else None)
 
 
-def _signature(entry: Entry) -> tuple[object, ...]:
+def _signature(entry: Entry) -> tuple[str, bool, set[str]]:
     unit = one_of(entry.term.value.unit)
     return (
         unit.unit if unit.kind == "money" else unit.kind,
@@ -101,7 +127,7 @@ def _is_later(entry: Entry, tariff: Tariff) -> bool:
     """Whether a price is for the units after those that the tariff's first price covers."""
     first = tariff.entries[0]
     covers = any(each.covered for each in stretches(first.term.clause))
-    counts = re.search(r"\b(?:each|every|per|then|thereafter|after that)\b", entry.term.clause, re.I)
+    counts = entry.sentence is first.sentence or _LATER.search(entry.term.clause)
     own = any(each.covered for each in stretches(entry.term.clause))
     near = entry.sentence.paragraph - first.sentence.paragraph <= bool(entry.sentence.kind is Kind.ITEM)
     same = _signature(entry)[:2] == _signature(first)[:2] and not entry.term.whole
@@ -121,8 +147,23 @@ def _rival_of(entry: Entry, tariff: Tariff, home: Mapping[Norm, Matter]) -> bool
     same = home[entry.norm] is home[last.norm] and entry.sentence.section == last.sentence.section
     equal = _signature(entry) == _signature(last)
     if entry.sentence is last.sentence:
-        return entry.norm is not last.norm and (equal or same)
+        told_apart = equal or (same and entry.norm.conditions and last.norm.conditions)
+        return entry.norm is not last.norm and bool(told_apart)
     return same and (equal or (entry.norm.is_fallback and not entry.term.rates))
+
+
+def _is_about_another(entry: Entry, tariff: Tariff) -> bool:
+    """Whether a limit in a sentence of its own names something that the tariff never mentions."""
+    sentence, last = entry.sentence, tariff.entries[-1].sentence
+    follows = sentence.paragraph == last.paragraph and cue("firm_limit").search(entry.term.clause)
+    if entry.term.part not in (Part.CAP, Part.FLOOR) or sentence is last or follows:
+        return False
+    said = [
+        one for each in tariff.entries for one in (each.sentence, each.sentence.stem, each.sentence.heading)
+    ]
+    known = stems(" ".join(each.text for each in said if each))
+    own = stems(cue("total").sub("", cue("floor").sub("", cue("cap").sub("", entry.term.before))))
+    return bool(own) and not own & known
 
 
 def _target(entry: Entry, found: Sequence[Tariff]) -> Tariff | None:
@@ -137,7 +178,11 @@ def _target(entry: Entry, found: Sequence[Tariff]) -> Tariff | None:
     earlier = [
         each for each in found if fits(each) and each.entries[0].sentence.section == entry.sentence.section
     ]
-    earlier.sort(key=lambda each: each.entries[-1].sentence.paragraph)
+    earlier = [each for each in earlier if not _is_about_another(entry, each)]
+    keys = {each.key for each in entry.term.rates}
+    earlier.sort(
+        key=lambda each: (each.entries[-1].sentence.paragraph, keys <= _signature(each.entries[0])[2])
+    )
     gaps = {each: entry.sentence.paragraph - each.entries[-1].sentence.paragraph for each in earlier}
     tables = [each for each in earlier if each.entries[0].sentence.cells]
     prose = [each for each in earlier if each not in tables]
@@ -165,10 +210,16 @@ def _of_the_case(entry: Entry) -> Entry | None:
     return Entry(term, entry.sentence, None)
 
 
+def _repeats_a_stretch(test: Test, tariff: Tariff) -> bool:
+    counts = {one.count for each in tariff.entries for one in (*each.free.values(), *each.most.values())}
+    same = test.sentence in tariff.notes and any(each.value in counts for each in limits(test.text))
+    return bool(counts and (same or _STRETCH.search(test.text)))
+
+
 def _pruned(formula: Formula, entry: Entry, tariff: Tariff) -> Formula | None:
     """A condition without the tests that only repeat the arithmetic: "each night", "the first two days"."""
     if isinstance(formula, Test):
-        counted = any(each.free or each.most for each in tariff.entries) and _STRETCH.search(formula.text)
+        counted = _repeats_a_stretch(formula, tariff)
         own = (each.term.words for each in tariff.entries if each.sentence is formula.sentence)
         repeats = any(words and words in formula.text for words in own) and not formula.sentence.cells
         counts = entry.term.rates and _COUNTING.match(formula.text) and not limits(formula.text)
@@ -190,10 +241,11 @@ def _pruned(formula: Formula, entry: Entry, tariff: Tariff) -> Formula | None:
 
 def _condition(entry: Entry, tariff: Tariff) -> None:
     term, norm = entry.term, entry.norm
-    if norm and (
-        term.part not in (Part.CAP, Part.FLOOR) or (norm.mention and term.words in norm.mention.words)
-    ):
-        entry.conditions = [kept for each in norm.conditions if (kept := _pruned(each, entry, tariff))]
+    is_limit = term.part in (Part.CAP, Part.FLOOR)
+    if norm and (not is_limit or (norm.mention and term.words in norm.mention.words)):
+        shared = tariff.entries[0].norm.conditions if is_limit and tariff.entries[0].norm else []
+        own = (each for each in norm.conditions if each not in shared)
+        entry.conditions = [kept for each in own if (kept := _pruned(each, entry, tariff))]
         entry.exemptions = [each for each in norm.exemptions if _pruned(each.condition, entry, tariff)]
     subject = re.split(
         rf"[,:]| (?:{cue('auxiliary').pattern}|costs?|adds?|gets?|pays?|takes?)\b", term.blanked
@@ -244,34 +296,54 @@ def _count(tariff: Tariff, beside: Sequence[Sentence]) -> None:
             if later and stretch.rate and not rate.unit.kind:  # "each brother or sister" counts children
                 renamed = tuple(stretch.rate if each is rate else each for each in entry.term.rates)
                 entry.term, rate = replace(entry.term, rates=renamed), stretch.rate
-            (entry.free if later or stretch.free else entry.most)[rate.key] = stretch
+            (entry.free if later or stretch.free else entry.most).setdefault(rate.key, stretch)
             tariff.notes.append(sentence)
+
+
+def _opposed(norm: Norm | None, home: Mapping[Norm, Matter]) -> list[Norm]:
+    signs = home[norm].signs if norm else {}
+    return [
+        each
+        for each, sign in signs.items()
+        if norm and sign != signs[norm] and (norm.is_cell or each.sentence.section == norm.sentence.section)
+    ]
+
+
+def _only_counts(norm: Norm, tariff: Tariff) -> bool:
+    """Whether a norm frees some of the units ("days when it is unused"), which the count leaves out."""
+    counted = [plural(rate.noun) for rate in tariff.entries[0].term.rates if rate.detail]
+    return any(
+        (norm.sentence in tariff.notes and _repeats_a_stretch(test, tariff))
+        or any(re.match(rf"{_OPENER}{re.escape(noun)} ", test.text) for noun in counted)
+        for test in tests(norm.conditions)
+    )
 
 
 def _waive(
     tariff: Tariff, beside: Sequence[Sentence], norms: Sequence[Norm], home: Mapping[Norm, Matter]
 ) -> None:
-    """Find the norms under which nothing is due."""
-    prices = [each.norm for each in tariff.having(Part.PRICE) if each.norm]
+    """Find the norms under which nothing is due, in all or for one extra."""
     last, said = tariff.entries[-1].sentence, {*beside, *(each.sentence for each in tariff.entries)}
-    opposed = [
-        each
-        for price in prices[:1]
-        for each, sign in home[price].signs.items()
-        if sign != home[price].signs[price] and (price.is_cell or each.sentence.section == last.section)
-    ]
-    for norm in dict.fromkeys([*norms, *opposed]):
+    against = _opposed(tariff.entries[0].norm, home)
+    owners = {
+        norm: entry
+        for entry in tariff.entries
+        if entry.term.part is not Part.PRICE
+        for norm in _opposed(entry.norm, home)
+        if norm not in against and not norm.is_fallback
+    }
+    for norm in dict.fromkeys([*norms, *against, *owners]):
         source = norm.echoes[0] if norm.echoes and norm.echoes[1] and not norm.mention else norm
         words = source.mention.words if source.mention else ""
-        if not norm.conditions or terms(words) or cue("reduction").search(words):
+        priced = terms(words) or (cue("reduction").search(words) and norm not in owners)
+        if not norm.conditions or priced or _only_counts(norm, tariff):
             continue
         follows = norm.sentence.paragraph == last.paragraph + 1 and cue("exemption").search(words)
         worded = (norm.sentence in said and not norm.is_cell and cue("waiver").search(words)) or follows
-        counted = norm.sentence in tariff.notes and any(
-            _STRETCH.search(t.text) for t in tests(norm.conditions)
-        )
-        if (worded or norm in opposed) and not counted:
-            own = [each for each in tariff.entries if each.sentence is norm.sentence]
+        own = [each for each in tariff.entries if each.sentence is norm.sentence]
+        if norm in owners:
+            owners[norm].waivers.append(norm)
+        elif worded or norm in against:
             (own[-1] if own and own[0].term.part is not Part.PRICE else tariff).waivers.append(norm)
 
 

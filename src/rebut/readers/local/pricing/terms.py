@@ -86,7 +86,7 @@ def _scaled(text: str) -> Iterator[tuple[Figure, Part]]:
 
 def _part(figure: Figure, before: str, words: str, after: str) -> Part | None:
     """None for a figure that is a threshold."""
-    near = " ".join([*before.split()[-6:], words, *after.split()[:2]])
+    near = " ".join([*before.split()[-6:], words, *after.split()[: 4 if figure.per else 2]])
     if cue("cap").search(f"{before[-45:]}{words}") or re.match(r" (?:cap|ceiling|maximum)\b", after):
         return Part.CAP
     if cue("floor").search(near):
@@ -95,7 +95,9 @@ def _part(figure: Figure, before: str, words: str, after: str) -> Part | None:
         return Part.EXCESS
     if figure.bound:
         return None
-    if re.search(r"\b(?:discount|reduc|rebate)|\d\S* (?:off|less)\b|\bsaves?\b", near, re.I):
+    if re.search(
+        r"\b(?:discount|reduc|rebate)|\d\S*(?: (?:an?|per) \w+)? (?:off|less)\b|\bsaves?\b", near, re.I
+    ):
         return Part.DISCOUNT if figure.kind == "share" else Part.EXCESS
     if cue("addition").search(before) or cue("addition").search(" ".join(after.split()[:2])):
         return Part.SURCHARGE if figure.kind == "share" else Part.EXTRA
@@ -189,6 +191,7 @@ def stretches(clause: str) -> Iterator[Stretch]:
             yield Stretch(
                 counted[0], counted[1] or (Rate(singular(named[-1])) if named else None), bool(each)
             )
-    for found in re.finditer(r"\b(?:maximum|limit) of ", clause):
+    most = r"\b(?:maximum|limit) of |\b(?:never|not|\w+n't) (?:be )?(?:charged?|pay|paid)(?: for)? more than "
+    for found in re.finditer(most, clause):
         if (counted := _counted(clause[found.end() :])) and counted[1]:
             yield Stretch(*counted)
