@@ -51,7 +51,7 @@ class LocalModel:
 
         torch.set_num_threads(thread_count())
         gpu = torch.cuda.is_available()
-        native = torch.cuda.is_bf16_supported(including_emulation=False) if gpu else _cpu_has_bf16()
+        native = torch.cuda.is_bf16_supported(including_emulation=False) if gpu else cpu_has_bf16()
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             model: Any = transformers.AutoModelForCausalLM.from_pretrained(
@@ -143,8 +143,9 @@ class LocalModel:
         return [done[place] for place in range(len(encoded))]
 
 
-def _cpu_has_bf16() -> bool:
+def cpu_has_bf16() -> bool:
+    """Whether it is built in. Emulated bf16 is slower than fp32."""
     import torch
 
-    checks = ("_is_avx512_bf16_supported", "_is_amx_tile_supported")
-    return any(getattr(torch.cpu, name, bool)() for name in checks)
+    features = torch.cpu.get_capabilities()
+    return bool(features.get("avx512_bf16") or features.get("amx_bf16"))

@@ -12,6 +12,7 @@ import torch
 from accelerate import PartialState
 
 from rebut.errors import InputError
+from rebut.lfud.local import cpu_has_bf16
 from rebut.lfud.training.settings import Precision, Settings
 from rebut.models.runtime import thread_count
 
@@ -38,13 +39,12 @@ class Hardware:
         return self.index == 0
 
     def precision(self, settings: Settings) -> Precision:
-        """Emulated bf16 is slower than fp32, so `auto` takes it only where it is built in."""
+        """`auto` takes bf16 only where it is built in."""
         if settings.precision != "auto":
             return settings.precision
         if self.device.type == "cuda":
             return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-        features = torch.cpu.get_capabilities() if self.on_cpu else {}
-        return "bf16" if features.get("avx512_bf16") or features.get("amx_bf16") else "fp32"
+        return "bf16" if self.on_cpu and cpu_has_bf16() else "fp32"
 
     def free_memory(self) -> int:
         """Bytes that this process can still take."""
