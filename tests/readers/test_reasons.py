@@ -23,7 +23,14 @@ def cut(answer):
         "It ships free because you are a member.",
         "Yes, it ships free, as you are a member.",
         "Since you are a member, it ships free.",
-        "Since you are a member it ships free!",
+        "Yes — since you are a member, it ships free!",
+        "Hi Sam, since you are a member, it ships free.",
+        "I can confirm that because you are a member, it ships free.",
+        "The fact that you are a member means it ships free.",
+        "The reason it ships free is that you are a member.",
+        "It ships free (because you are a member).",
+        "It ships free, for you are a member.",
+        "You are a member, so that means it ships free.",
         "You are a member, so it ships free.",
         "You are a **member**; therefore, it ships free.",
         "You are a member. That’s why it ships free.",
@@ -34,6 +41,20 @@ def cut(answer):
 )
 def test_a_reason_is_found_on_either_side_of_its_conclusion(answer):
     assert cut(answer) == [([P], C)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "premise", "conclusion"),
+    [
+        ("Since you are a member you get a refund.", P, "you get a refund"),
+        ("You are a member so shipping is free.", P, "shipping is free"),
+        ("No, because you are a member.", P, "no"),
+        ("Since the parcel, which you sent, was late, it ships free.", "the parcel was late", C),
+        ("It is 40 days since you paid, so it ships free.", "it is 40 days since you paid", C),
+    ],
+)
+def test_a_step_is_cut_where_its_main_clause_begins(answer, premise, conclusion):
+    assert cut(answer) == [([premise], conclusion)]
 
 
 def test_joined_reasons_each_get_their_subject():
@@ -50,6 +71,8 @@ def test_a_chain_is_several_steps():
         ("Either join or pay.", ["join", "pay"]),
         ("You can pay either by card, in cash or by cheque.", ["by card", "in cash", "by cheque"]),
         ("Your only options are a repair and a refund.", ["a repair", "a refund"]),
+        ("You have two options. You can join, or you can pay.", ["you can join", "you can pay"]),
+        ("You can only pay by card or in cash.", ["pay by card", "in cash"]),
         ("Join, or else pay.", ["join", "pay"]),
         ("Either join or pay. You can also collect it.", ["join", "pay", "you can also collect it"]),
         ("Either be 65 or older or pay.", ["be 65 or older", "pay"]),
@@ -63,6 +86,8 @@ def test_an_either_or_has_all_its_options(answer, options):
     "answer",
     [
         "You have been a member since 2019.",
+        "You have been a member since March and it ships free.",
+        "Being a member means it ships free.",
         "It ships free as long as you are a member.",
         "Keep the receipt so that we can refund you.",
         "Just because it ships free doesn't mean you are a member.",

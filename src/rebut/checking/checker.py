@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import threading
 from collections.abc import Mapping
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import date
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
@@ -21,9 +21,10 @@ from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
-from rebut.readers.reader import Reader, Reading, Recaller, StepReader
+from rebut.readers.reader import Reader, Reading, Recaller, StepReader, Tokens
 
 if TYPE_CHECKING:
+    from rebut.fallacies.findings import Findings
     from rebut.models.chat.client import Chat
 
 MAX_CASE_CHARACTERS = 1_000_000
@@ -112,10 +113,8 @@ class Checker:
         known = known_facts(policy, facts) if facts is not None else ()
         conversation = beside(known, conversation)
         dated = "today" in policy.vocabulary and policy.vocabulary["today"].kind is Kind.DATE
-        if self._fallacies and isinstance(self.reader, StepReader):
-            reading = self.reader.read_with_steps(policy, conversation, answer)
-        else:
-            reading = self.reader.read(policy, conversation, answer)
+        follower = self.reader if self._fallacies and isinstance(self.reader, StepReader) else None
+        reading = (follower.read_with_steps if follower else self.reader.read)(policy, conversation, answer)
         today = conversation.as_of
         if (
             dated
@@ -132,11 +131,25 @@ class Checker:
             abstained=reading.abstained,
         )
         report = self._report(program, reading, answer, None if facts is None else known, today)
+        if follower is None:
+            return report
         return self._with_findings(overruled(report, [each.predicate for each in known]), program)
 
     def _with_findings(self, report: Report, program: CaseProgram) -> Report:
         """The verdict is already fixed, so no finding can change it."""
+        informal, named = self._screen(report.answer), {each.name for each in report.models}
+        report = replace(
+            report,
+            fallacies=informal.fallacies,
+            models=(*report.models, *(Model(*each) for each in informal.models if each[0] not in named)),
+            tokens=report.tokens and report.tokens + Tokens(**asdict(informal.usage)),
+        )
         return replace(report, fallacies=proved_again(report, program))
+
+    def _screen(self, answer: str) -> Findings:
+        from rebut.fallacies.finder import finder_for
+
+        return finder_for(self._chat).screen(answer)
 
     async def acheck(
         self,

@@ -158,9 +158,8 @@ class Report(Decision):
     """The result of a check."""
 
     format: Literal["rebut-report/1"] = "rebut-report/1"
-    fallacies: tuple[
-        Fallacy, ...
-    ] = ()  #: formal faults in the answer's order, then informal ones, surest first
+    #: formal faults in the answer's order, then informal ones, surest first
+    fallacies: tuple[Fallacy, ...] = ()
     steps: tuple[Step, ...] = ()  #: the answer's reasoning, from which the formal faults are proved
     step_facts: dict[str, Written] | None = None  #: what the case says of matters that only `steps` raise
     skipped: tuple[Skipped, ...] = ()

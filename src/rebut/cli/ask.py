@@ -27,6 +27,7 @@ def ask(
     as_of: options.AsOf = None,
     assume: options.Assume = "exceptions",
     require_complete: options.RequireComplete = False,
+    fallacies: options.Fallacies = True,
     allow: options.Allow = "",
     as_json: options.AsJson = False,
     html: options.HtmlFile = None,
@@ -57,5 +58,6 @@ def ask(
         as_of=as_of,
         assume=assume,
         require_complete=require_complete,
+        fallacies=fallacies,
     )
     conclude(report, as_json=as_json, html=html, allow=allow)

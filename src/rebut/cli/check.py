@@ -26,6 +26,7 @@ def check(
     as_of: options.AsOf = None,
     assume: options.Assume = "exceptions",
     require_complete: options.RequireComplete = False,
+    fallacies: options.Fallacies = True,
     allow: options.Allow = "",
     criterion: Annotated[
         str, typer.Option(metavar="specificity|priority|weight|none", help="How arguments are compared.")
@@ -63,6 +64,7 @@ def check(
         criterion=criterion,
         semantics=semantics,
         require_complete=require_complete,
+        fallacies=fallacies,
     )
     report = checker.check(
         case=options.read_case(case, case_file), answer=text, facts=options.read_facts(facts), as_of=as_of

@@ -34,6 +34,9 @@ Assume = Annotated[
 RequireComplete = Annotated[
     bool, typer.Option("--require-complete", help="An answer that leaves out a duty is undecided.")
 ]
+Fallacies = Annotated[
+    bool, typer.Option("--fallacies/--no-fallacies", help="Look for faults in the answer's reasoning.")
+]
 Llm = Annotated[
     str | None,
     typer.Option("--llm", metavar="MODEL", envvar="REBUT_LLM", help="Read with this LLM, not locally."),

@@ -54,9 +54,8 @@ class Statement:
 
     text: str
     span: tuple[int, int]
-    literal: str | None = (
-        None  #: `member`, `~member` or `total > 50 USD`; a number's bare name if not asserted
-    )
+    #: `member`, `~member` or `total > 50 USD`; a number's bare name if not asserted
+    literal: str | None = None
     asserted: bool = True  #: False if the words only bring the matter up, as a cited rule or an option does
     given: bool = False  #: the case says as much, though the program's facts may not show it
     confidence: float = 1.0

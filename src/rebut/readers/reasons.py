@@ -16,59 +16,85 @@ Span = tuple[int, int]
 _SUBJECT = r"(?:I|you|your|yours|we|our|he|his|she|her|it|its|they|their|there|the|this|that|these|no|all)\b"
 _AUXILIARY = r"(?:am|is|are|was|were|do|does|did|can|could|may|must|shall|should|will|would|ha(?:ve|s|d))"
 _FINITE = rf"(?:{_AUXILIARY}(?:n't)?|cannot|can't|won't)\b"
+_OBJECT = r"(?:you|it|him|her|them)\b"
 _SHOWING = r"(?:means?|shows?|proves?|implies|confirms?|indicates?|tells (?:me|us))(?: that)?"
 _THEREFORE = r"therefore|thus|hence|consequently|accordingly"
 #: What comes after one of these is concluded from what comes before.
 _FORWARD = (
-    r"so(?! (?:that|long|far|much|many|sorry|glad|do|does|may|can|is|are|on)\b)"
+    rf"so(?: (?:this|that) {_SHOWING})?"
+    r"(?! (?:that|long|far|much|many|sorry|glad|do|does|may|can|is|are|on)\b)"
     rf"|{_THEREFORE}|as (?:a result|a consequence|such)(?! of)|for (?:this|that|these|which) reasons?"
     rf"|(?:this|that|which) (?:\w+ly )?{_SHOWING}|(?:this|that|which)(?: is|'s) why|meaning(?: that)?"
+    rf"|(?:this|that|which)(?= (?:makes|entitles|qualifies) {_OBJECT})|(?=making {_OBJECT})"
     r"|it follows that|because of (?:this|that)(?=,)|on th(?:is|at) basis|(?:\w+ly, )then(?=,)"
+)
+_ELAPSED = "day days week weeks month months year years hour hours minutes passed elapsed ever long"
+#: Not the "since" of time: "since March", "40 days since you bought it".
+_SINCE = (
+    "".join(rf"(?<!\b{word} )" for word in _ELAPSED.split())
+    + r"since(?! (?:\d|then\b|last\b|yesterday\b|(?-i:[A-Z]\w+(?: \d+)*)(?:[,.;]|$| and )))"
 )
 #: What comes after one of these is a reason.
 _BACKWARD = (
-    r"because(?: of)?|since(?! (?:\d|then\b|last\b|yesterday\b|(?-i:[A-Z]\w+(?: \d+)*)(?:[,.;]|$)))"
+    rf"because(?: of)?|{_SINCE}"
     r"|(?:seeing|considering) (?:as|that)|(?:given|now) that|(?:due|owing|thanks) to|on account of"
     r"|on the (?:grounds?|basis) (?:that|of)|the reason being(?: that)?"
 )
 _AS = r"as(?! (?:long|soon|well|far|of|for|per|if|though|usual|always|a result|such|\w+ed)\b)"
 _OPENER = re.compile(
-    r"(?:(?:yes|no|well|sorry|\w+ly|however|good news|I'm afraid)[,:!—–-]+ ?|(?:and|but|unfortunately) )+",
+    r"(?:(?:yes|no|well|sorry|\w+ly|however|good news|I'm afraid) ?[,:!—–-]+ ?|(?:and|but|unfortunately) )+",
     re.I,
 )
+#: Words before a reason that are not its conclusion, since that is still to come: "In your case, as …, …".
+_LEAD_IN = re.compile(
+    r"(?:(?:hi|hello|dear|thanks|thank you|in|under|according to|per|based on|on)\b[^,]{0,60},"
+    r"|[^,]{1,40} that) "
+    r"(?=(?:since|because|as|given)\b[^,]+, (?!so\b|and\b|but\b|which\b))",
+    re.I,
+)
+_BARE_REPLY = re.compile(r"(yes|no)\W+(?:because(?: of)?|since|as(?= (?:you|your|it|the)\b)) ", re.I)
+#: A premise, then its conclusion, and the reverse.
+_FACT_SHOWS = re.compile(rf"the fact that (.+?) (?:\w+ly )?{_SHOWING} (.+)", re.I)
+_REASON_IS = re.compile(r"the reason (?:why |that )?(?!is\b)(.+?) is (?:simply )?(?:that|because) (.+)", re.I)
 _CONCLUDING = re.compile(rf"(?:{_FORWARD})\b[, ]*", re.I)
 _EXPLAINING = re.compile(
     r"(?:(?:this|that|it)(?: is|'s) (?:\w+ )?(?:because(?: of)?|due to)"
     r"|after all|the reason is(?: that)?)\b[,: ]*",
     re.I,
 )
-_FRONTED = re.compile(rf"(?:{_BACKWARD}|{_AS}|given|considering|(?=being\b))\b ?", re.I)
+_FRONTED = re.compile(rf"(?:{_BACKWARD}|{_AS}|given|considering|based on(?= your)|(?=being\b))\b ?", re.I)
 _SO = re.compile(
-    rf"(?:[,;:—–] ?(?:and )?| - | and )(?:{_FORWARD})\b[, ]*| so (?=(?!that){_SUBJECT})| which {_SHOWING} ",
+    rf"(?:[,;:—–] ?(?:and )?| - | and )(?:{_FORWARD})\b[, ]*| which {_SHOWING} "
+    rf"|(?<!\bdo)(?<!\bif)(?<!doing) so (?!(?:that|long|far|much|many)\b)(?={_SUBJECT}|\w+ {_FINITE})",
     re.I,
 )
 _BECAUSE = re.compile(
-    rf"[,;]? (?:simply |just )?(?:{_BACKWARD}) |, (?:{_AS}|given|for(?= (?:you|it|he|she|they) {_FINITE})) "
+    rf"[,;]? \(?(?:simply |just )?(?:{_BACKWARD}) |, (?:{_AS}|given|for(?= (?:you|it|he|she|they) {_FINITE})) "
     rf"|(?<!long)(?<!soon)(?<!well)(?<!such) as (?=(?:you|it|he|she|they)(?:'\w+| {_FINITE})|your )",
     re.I,
 )
 _ADVERB = re.compile(rf",? \b(?:{_THEREFORE})\b,?", re.I)
 _JOINT = re.compile(r"[,;] (?:and|but) |; ", re.I)
-_COMMA = re.compile(r", (?:then )?(?!(?:and|or|but|which|who|not|with)\b)", re.I)
-_NEW_SUBJECT = re.compile(rf"(?<!and)(?<!that) (?=(?:you|we|it|he|she|they)(?:'\w+| {_FINITE}))", re.I)
+_COMMA = re.compile(rf", (?:then )?(?!(?:and|or|but|which|who|not|with)\b|(?!do ){_FINITE})", re.I)
+_NEW_SUBJECT = re.compile(
+    rf"(?<!and)(?<!that) (?=(?:you|we|it|he|she|they)(?:'\w+| {_FINITE}| (?:get|qualif|need|pay|owe)))", re.I
+)
 _AND = re.compile(rf"(?:,? (?:and|but)|;) (?={_SUBJECT}|{_FINITE})|, (?:and|but) ", re.I)
 _DISOWNED = re.compile(
     r"\bjust because\b|(?:n't|not|never) (?:\w+ly )?(?:mean|follow|imply|prove|because)\b", re.I
 )
-_REMARK = re.compile(r", (?:which|although|though|even|despite|but)\b.*", re.I)
+_REMARK = re.compile(rf", which [^,]*,(?= {_FINITE})|, (?:which|although|though|even|despite|but)\b.*", re.I)
 
 _CHOICES = r"(?:options?|choices?|ways?|possibilit(?:y|ies)|alternatives?|routes?)"
 _EITHER = re.compile(r"\beither ", re.I)
 _LISTED = re.compile(
     rf"\b(?:(?:only|two|just)(?: \w+)? {_CHOICES}\b[^:,]*?(?::| is| are)|one or the other:"
-    r"|(?:must|ha(?:ve|s) to|need to|can only) (?:choose|pick) between) ",
+    r"|(?:must|ha(?:ve|s) to|need to|can only) (?:choose|pick) between"
+    r"|your (?:options|choices) are:?|(?:your|the) choice is between) ",
     re.I,
 )
+_CAN_ONLY = re.compile(r"\bcan only (?=.* or )(?!.*\b(?:if|when|with|within|for|once)\b)", re.I)
+_TWO_WAYS = re.compile(rf"\b(?:two|only)(?: \w+)? {_CHOICES}(?: \w+){{0,3}}[.:]$", re.I)
 _OR_ELSE = re.compile(
     r",? or else,? |[,;] (?:or )?otherwise,? |,? or (?=you(?:'ll| will| won't| can't| cannot| lose))", re.I
 )
@@ -77,7 +103,8 @@ _OR = re.compile(r",? or (?!(?:more|less|over|under|older|younger|above|below|fe
 _FURTHER = re.compile(r"\b(?:also|alternatively|another|instead|as well|too)\b|^or\b", re.I)
 _CUE = re.compile(
     rf"\b(?:{_FORWARD}|{_BACKWARD}|as|given|considering|being|after all|reason|either|otherwise|or else"
-    rf"|or you|{_CHOICES}|one or the other|nothing else|between)\b",
+    rf"|or you|{_CHOICES}|one or the other|nothing else|between|can only|the fact that|based on your"
+    r"|(?<=, )for (?:you|it|he|she|they))\b",
     re.I,
 )
 _SENTENCES_BACK = 2  # a syllogism's two premises
@@ -118,9 +145,10 @@ def moves(answer: str) -> list[Move]:
         if sentence.text.endswith("?") or _DISOWNED.search(sentence.text):
             before = []
             continue
-        found += _choice(sentence, sentences[at + 1 : at + 3])
+        announced = at > 0 and bool(_TWO_WAYS.search(sentences[at - 1].text))
+        found += _choice(sentence, sentences[at + 1 : at + 3], announced=announced)
         count = len(found)
-        said = _across_sentences(_trimmed(sentence), before, found)
+        said = _across_sentences(sentence, before, found)
         before = [said] if len(found) > count else [*before, said][-_SENTENCES_BACK:]
     return sorted(found, key=lambda each: each.span)
 
@@ -130,7 +158,9 @@ def alternatives(text: str) -> list[Span]:
     joints = list(_OR.finditer(text))
     if not joints:
         return []
-    stop = re.compile(r"[;:.](?!\d)|, (?:if|unless|but|so|because|which)\b|$").search(text, joints[-1].end())
+    stop = re.compile(r"[;:.](?!\d)|, (?:if|unless|but|so|because|since|as|which|and nothing)\b|$").search(
+        text, joints[-1].end()
+    )
     commas = re.finditer(r", (?!or\b)", text[: joints[-1].start()])
     cuts = sorted(each.span() for each in (*joints, *commas))
     edges = [(0, 0), *cuts, (stop.start() if stop else len(text), 0)]
@@ -141,12 +171,18 @@ def _trimmed(passage: Passage) -> Passage:
     """Without the marks at its ends, or an opening "Yes," or "Sadly,"."""
     text = passage.text
     start, end = len(text) - len(text.lstrip(" ,;:—–-")), len(text.rstrip(" ,;:.!—–-"))
-    opener = None if _CONCLUDING.match(text, start) else _OPENER.match(text, start)
-    return passage.cut(opener.end() if opener and opener.end() < end else start, max(start, end))
+    for lead in () if _CONCLUDING.match(text, start) else (_OPENER, _LEAD_IN):
+        if (found := lead.match(text, start)) and found.end() < end:
+            start = found.end()
+    unmatched = text[start:end].endswith(")") and "(" not in text[start:end]
+    return passage.cut(start, max(start, end - unmatched))
 
 
 def _across_sentences(sentence: Passage, before: Sequence[Passage], found: list[Move]) -> Passage:
     """Add a sentence's moves to `found`, and return what it comes to."""
+    if (cue := _BARE_REPLY.match(sentence.text)) and not _main_clause(sentence.text, cue.end()):
+        return _infer([_trimmed(sentence.cut(cue.end()))], sentence.cut(*cue.span(1)), found)
+    sentence = _trimmed(sentence)
     if before and (cue := _EXPLAINING.match(sentence.text)):
         _infer([sentence.cut(cue.end())], before[-1], found)
         return before[-1]
@@ -176,15 +212,22 @@ def _within(passage: Passage, found: list[Move], depth: int) -> Passage:
             return part(joint.end())
     if cues := list(_SO.finditer(text)):
         return _infer([part(0, cues[-1].start())], part(cues[-1].end()), found)
-    if (cue := _FRONTED.match(text)) and (
-        end := _COMMA.search(text, cue.end()) or _NEW_SUBJECT.search(text, cue.end() + 1)
-    ):
+    if cue := _FACT_SHOWS.match(text):
+        return _infer([part(*cue.span(1))], part(*cue.span(2)), found, passage.span)
+    if cue := _REASON_IS.match(text):
+        return _infer([part(*cue.span(2))], part(*cue.span(1)), found, passage.span)
+    if (cue := _FRONTED.match(text)) and (end := _main_clause(text, cue.end())):
         return _infer([part(cue.end(), end.start())], part(end.end()), found, passage.span)
     if cue := _BECAUSE.search(text):
         return _infer([part(cue.end())], part(0, cue.start()), found)
     if (adverb := _ADVERB.search(text)) and (joints := list(_AND.finditer(text, 0, adverb.end()))):
         return _infer([part(0, joints[-1].start())], passage.cut(joints[-1].end()), found)
     return passage
+
+
+def _main_clause(text: str, start: int) -> re.Match[str] | None:
+    """Where a reason that opens its sentence gives way to the conclusion."""
+    return _COMMA.search(text, start) or _NEW_SUBJECT.search(text, start + 1)
 
 
 def _infer(reasons: Sequence[Passage], conclusion: Passage, found: list[Move], *whole: Span) -> Passage:
@@ -208,14 +251,14 @@ def _conjuncts(passage: Passage) -> Iterator[Clause]:
             yield clause
 
 
-def _choice(sentence: Passage, following: Sequence[Passage]) -> list[Move]:
+def _choice(sentence: Passage, following: Sequence[Passage], *, announced: bool) -> list[Move]:
     """An either-or, unless it only lists conditions that are enough: "if either A or B"."""
     text = sentence.text
-    cue = _EITHER.search(text) or _LISTED.search(text)
+    cue = _EITHER.search(text) or _LISTED.search(text) or _CAN_ONLY.search(text)
     start = cue.end() if cue else 0
     if re.search(r"(?<!only )\b(?:if|whether)\b[^,]*$", text[:start], re.I):
         return []
-    if cue or any(_NO_OTHER.search(each.text) for each in (sentence, *following[:1])):
+    if cue or announced or any(_NO_OTHER.search(each.text) for each in (sentence, *following[:1])):
         listed = text[start:]
         if cue and cue.re is _LISTED and not _OR.search(listed):
             listed = re.sub(r" and (?!.* and )", " or  ", listed)
@@ -228,7 +271,7 @@ def _choice(sentence: Passage, following: Sequence[Passage]) -> list[Move]:
     pieces = [_trimmed(sentence.cut(*span)) for span in spans]
     if len(pieces) == 1:  # "The only way to get it is to join": or else one does not get it
         pieces.append(sentence.cut(0, start).strip())
-    pieces += [each for each in following if pieces and _FURTHER.search(each.text)]
+    pieces += [_trimmed(each) for each in following if pieces and _FURTHER.search(each.text)]
     options = tuple(clause for each in pieces if (clause := _clause(each, each.text)))
     return [Move(sentence.span, options=options)] if len(options) > 1 else []
 

@@ -1,6 +1,7 @@
 import pytest
 
 import rebut
+from rebut.errors import ModelError
 from tests.readers.llm.library import MAY, POLICY, claim, fact, model, section, sent
 
 CASE = "I am a member, aged 30, and I owe a fine."
@@ -56,7 +57,7 @@ def test_an_answer_with_no_reasons_costs_no_further_call(server):
 )
 def test_an_unusable_step_is_sent_back_and_is_an_error_in_the_end(server, step, problem):
     server.script(reader(ReasoningForm={"steps": [step]}))
-    with pytest.raises(rebut.ModelError, match=problem):
+    with pytest.raises(ModelError, match=problem):
         rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m")
 
 

@@ -49,6 +49,8 @@ class Dilemma:
                 routes = routes_for(goal, case)
                 named = [route for route in routes if route.about(ways, policy)]
                 others = [r for r in routes if named and r.conditions and r not in named and r.is_open(case)]
+                if name not in self._topics and _meet_one_requirement(named):
+                    others = [route for route in others if route.rule is named[0].rule]
                 for route in sorted(others, key=lambda each: not each.applies(case)):
                     if example := another_case(route.conditions, goal, case):
                         yield example, named[0].rule, route.rule
@@ -103,6 +105,12 @@ class Dilemma:
 
     def _is_outcome(self, name: str) -> bool:
         return self._case.predicate(name).kind is Kind.OUTCOME
+
+
+def _meet_one_requirement(routes: list[Route]) -> bool:
+    """Whether they differ only in how one part of one rule is met: "either a receipt or an email"."""
+    shared = set.intersection(*(set(each.conditions) for each in routes)) if len(routes) > 1 else set()
+    return bool(shared) and all(each.rule is routes[0].rule for each in routes)
 
 
 def _follows(route: Route, earlier: Route) -> bool:

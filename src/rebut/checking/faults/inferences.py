@@ -101,7 +101,7 @@ class Inference:
         for statement, said in self._asserted.items():
             topics, standing = subjects([said], self._policy), case.judge(said)
             used = [route for route in routes if route.about(topics, self._policy)]
-            if statement.given or standing.truth or said in concluded or not used:
+            if statement.given or standing.truth or said in concluded or not used or self._hinders(said):
                 continue
             if standing.truth is False and not standing.presumed:
                 why = "The case says otherwise."
@@ -181,6 +181,11 @@ class Inference:
                 )
                 rivals += [other for name in preferred for other in routes_for(Literal(name), case)]
         yield from (each for each in rivals if each.conditions and each.applies(case) and each.is_open(case))
+
+    def _hinders(self, said: Assertion) -> bool:
+        """Whether the rules need its opposite for the conclusion, so that the step cannot rest on it."""
+        needed = {each for route in self._for for each in route.conditions}
+        return isinstance(said, Literal) and ~said in needed and said not in needed and self._truth is True
 
     def _mentioned(self, route: Route, truth: bool) -> list[Assertion]:
         """The route's conditions that the premises speak of, and that hold or fail."""

@@ -54,10 +54,16 @@ def overruled(report: Report, predicates: Collection[str]) -> Report:
 def proved_again(report: Report, program: CaseProgram) -> tuple[Fallacy, ...]:
     """A report's findings under a program that may have changed.
 
-    Informal findings stay. A formal one keeps its rewrite only if it is proved just as before.
+    Informal findings stay, unless a proof names the same words as the same kind. A formal one keeps its
+    rewrite only if it is proved just as before.
     """
     if not report.steps:
         return report.fallacies
     earlier = {replace(each, rewrite=None): each for each in report.fallacies}
-    formal = (earlier.get(each, each) for each in formal_faults(program, report.steps, report.step_facts))
-    return (*formal, *(each for each in report.fallacies if each.form is None))
+    formal = [earlier.get(each, each) for each in formal_faults(program, report.steps, report.step_facts)]
+    informal = (each for each in report.fallacies if each.form is None)
+    return (*formal, *(each for each in informal if not any(_is_same(each, proved) for proved in formal)))
+
+
+def _is_same(one: Fallacy, other: Fallacy) -> bool:
+    return one.kind == other.kind and one.span[0] < other.span[1] and other.span[0] < one.span[1]

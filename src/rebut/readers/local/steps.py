@@ -32,18 +32,39 @@ _ABOUT = 0.3  # the least likeness of a clause to a term that it speaks of
 _ABOUT_WITHOUT_A_WORD = 0.45
 _SURE = 0.55
 _SUSPECTED = 0.4
+_ALIKE, _RESTATED = 0.6, 0.8  # the likeness, and then the chance, at which one clause says another again
+_GRANTED = 0.9  # the chance at which the case itself is taken to state an outcome
 _UNCHECKED = 0.7  # the confidence of a reading by likeness alone
 _OPEN = re.compile(
-    r"\b(?:if|unless|whether|provided|long as|depends?|either|might|perhaps|maybe|possibl[ey]|would need"
+    r"\b(?:if|unless|whether|provided|long as|depends?|either|might|perhaps|maybe|possibl[ey]|(?:woul)?d need"
     r"|(?:may|could) (?:well )?(?:be|have)(?! \w+ed\b)|mention\w*|said|say|stated?|tell|told|know|sure)\b",
     re.I,
 )
-_GENERAL = re.compile(
-    r"\b(?:only|all|any\w*|every\w*|requires?|required|must|polic(?:y|ies)|rules?|applies|limit|threshold)\b",
+#: A conclusion about one rule, or about the usual case, leaves the outcome open.
+_QUALIFIED = re.compile(
+    r"\b(?:normally|usually|ordinarily|automatically|necessarily|alone|by itself|in principle|grounds? of"
+    r"|(?:on|under|by|through|via|for) (?:that|this|those) (?:basis|grounds?|rule|clause|route|reason)"
+    r"|that way)\b",
     re.I,
 )
+_PROVISO = re.compile(r"\b(?:if|unless|provided|long as|whether)\b|\?", re.I)
+_STANDING = re.compile(
+    r"\b(?:are|get) (?:\w+ ){0,2}(?:excluded|exempt|(?:in)?eligible|entitled|covered)\b", re.I
+)
+_GENERAL = re.compile(
+    r"\b(?:only(?! [$£€]?\d)|all|any\w*|every\w*|requires?|required|must"
+    r"|polic(?:y|ies)|rules?|applies|limit|threshold)\b",
+    re.I,
+)
+_SENTENCE = re.compile(r"\w[^.!?]*\??")
+_NEAR = 400  # characters on either side of a step
 _FRAME = re.compile(r"^This is a case of ")
 _ENTITLED = re.compile(r"\b(?:(?:in)?eligible|qualif\w+|entitled|allowed|permitted|able|due|non)\b", re.I)
+_ONLY_ENTITLED = re.compile(
+    r"(?:you|s?he|it|they|(?:your|the|his|her) \w+)(?:'re|'s| are| is| do| does)?(?:n't| not)? "
+    r"(?:(?:in)?eligible|qualif(?:y|ies|ied)|entitled)(?: (?:for|to) (?:it|one|this|that|them))?",
+    re.I,
+)
 _SURMISE = re.compile(r"\b(?:must|has to|have to) (be|have been|have)\b", re.I)
 _EMPHASIS = re.compile(r"\b(?:obviously|clearly|evidently|surely|certainly|definitely|I'm afraid),? ", re.I)
 
@@ -74,6 +95,10 @@ def _name(statement: Statement) -> str:
 
 def _is_outcome(term: Predicate) -> bool:
     return term.kind in (Kind.OUTCOME, Kind.AMOUNT)
+
+
+def _is_verbatim(one: str, other: str) -> bool:
+    return re.findall(r"\w+", one.lower()) == re.findall(r"\w+", other.lower())
 
 
 def _told_apart(
@@ -112,7 +137,8 @@ class _Steps:
         text = self._answer[slice(*move.span)]
         self._terms = self._terms_near(text, move, 4 if move.options else 2)
         self._wordings, self._words = _told_apart(self._terms)
-        if not self._terms or (move.conclusion and _OPEN.search(move.conclusion.text)):
+        hedged = move.conclusion and any(each.search(move.conclusion.text) for each in (_OPEN, _QUALIFIED))
+        if not self._terms or hedged:
             return None
         if move.conclusion is None:
             options = tuple(each for option in move.options for each in self._option(option))
@@ -126,8 +152,13 @@ class _Steps:
         premises = [each for clause in move.premises for each in self._premise(clause, backward)]
         if not any(each.literal for each in (*premises, conclusion)):
             return None
-        if any(each.literal == conclusion.literal for each in premises):
-            premises += self._reasons_elsewhere(move)
+        if concluded and not backward and len(premises) == 1 and self._restates(premises[0], conclusion):
+            premises = [
+                replace(premises[0], literal=conclusion.literal, asserted=True, confidence=_UNCHECKED)
+            ]
+        premises += self._elsewhere(
+            move, circular=any(each.literal == conclusion.literal for each in premises)
+        )
         self._read_facts([*premises, conclusion])
         return Step(text, move.span, tuple(premises), conclusion)
 
@@ -180,6 +211,9 @@ class _Steps:
 
     def _conclusion(self, clause: Clause, premises: Sequence[Clause]) -> Statement:
         text = _EMPHASIS.sub("", clause.text)
+        if text.lower() in ("yes", "no") and self._evidence.question:
+            meant = wording.statement(self._evidence.question, affirmed=text.lower() == "yes")
+            text = wording.as_addressed(meant)
         ranked = [term for _, term in self._ranked(text)]
         if ranked and not _is_outcome(ranked[0]):
             plain = _SURMISE.sub(lambda found: {"be": "are", "have been": "was"}.get(found[1], "have"), text)
@@ -203,7 +237,33 @@ class _Steps:
         for term in sorted(fitting, key=lambda each: named.isdisjoint(self._policy.inputs_for(each.name))):
             if found := self._outcome(text, term):
                 return self._statement(clause, *found)
+        if (
+            fitting
+            and self._words[fitting[0]] <= stems(text)
+            and self._rewords(text, fitting[0], loosely=False)
+        ):
+            return self._statement(clause, *self._by_its_words(text, fitting[0]))
         return self._statement(clause)
+
+    def _restates(self, premise: Statement, conclusion: Statement) -> bool:
+        """Whether a reason only says "you qualify", or the conclusion in other words."""
+        if (premise.literal and premise.asserted) or _OPEN.search(premise.text) or figures(premise.text):
+            return False
+        if bare := _ONLY_ENTITLED.fullmatch(premise.text):
+            return (wording.is_negative(bare[0]) or "inelig" in bare[0]) == wording.is_negative(
+                conclusion.text
+            )
+        if premise.literal or _GENERAL.search(premise.text):
+            return False
+        one, other = (wording.as_sentence(each.text) for each in (conclusion, premise))
+        if self._judge.embed([one])[0] @ self._judge.embed([other])[0] < _ALIKE:
+            return False
+        return bool(self._judge.outcomes([judges.outcome_question(one, other)])[0][judges.SAME] >= _RESTATED)
+
+    def _by_its_words(self, text: str, outcome: Predicate) -> tuple[Literal, float]:
+        return Literal(
+            outcome.name, wording.is_negative(text) != wording.is_negative(outcome.meaning)
+        ), _UNCHECKED
 
     def _premise(self, clause: Clause, backward: Predicate | None) -> Iterator[Statement]:
         """`backward` is the condition that the step concludes, if any: it then argues from an outcome."""
@@ -217,8 +277,7 @@ class _Steps:
             if ranked[0].kind is Kind.OUTCOME and not named:
                 found = self._outcome(text, ranked[0])
                 if not found and self._rewords(text, ranked[0], loosely=bool(backward)):
-                    denied = wording.is_negative(text) != wording.is_negative(ranked[0].meaning)
-                    found = Literal(ranked[0].name, denied), _UNCHECKED
+                    found = self._by_its_words(text, ranked[0])
             elif not _is_outcome(ranked[0]) and not self._cites_a_rule(text, ranked[0]):
                 found = self._condition(text, ranked[0])
         if found:
@@ -237,11 +296,16 @@ class _Steps:
             replace(self._statement(clause), asserted=False)
         ]
 
-    def _reasons_elsewhere(self, move: Move) -> Iterator[Statement]:
-        """A conclusion is not its own only reason if the answer gives another, with no connective."""
-        for found in re.finditer(r"[^.!?\s][^.!?]*", self._answer):
-            if found.end() <= move.span[0] or found.start() >= move.span[1]:
-                clause = Clause(found.group(), found.span())
+    def _elsewhere(self, move: Move, *, circular: bool) -> Iterator[Statement]:
+        """The conditions that the next sentences allow for: "If you are staff, though, you can."
+
+        A conclusion is not its own only reason if a sentence near it gives another, with no connective.
+        """
+        start, end = move.span
+        before = list(_SENTENCE.finditer(self._answer, max(0, start - _NEAR), start)) if circular else []
+        for found in (*before, *_SENTENCE.finditer(self._answer, end, end + _NEAR)):
+            if circular or _PROVISO.search(found[0]):
+                clause = Clause(found[0], found.span())
                 yield from (self._mention(clause, term) for term in self._conditions_in(clause.text))
 
     def _rewords(self, text: str, outcome: Predicate, *, loosely: bool) -> bool:
@@ -256,7 +320,8 @@ class _Steps:
             return True
         words = stems(text) - stems(" ".join(_texts(condition)))
         personal = re.match(r"(?:you|your|yours|he|his|she|her)\b", text, re.I)
-        return not personal and any(words & self._words[each] for each in self._terms if _is_outcome(each))
+        granting = any(words & self._words[each] for each in self._terms if _is_outcome(each))
+        return not personal and (granting or bool(_STANDING.search(text)))
 
     def _outcome(self, text: str, term: Predicate) -> tuple[Literal, float] | None:
         question = judges.outcome_question(term.meaning, wording.as_sentence(text))
@@ -267,6 +332,8 @@ class _Steps:
     def _condition(self, text: str, term: Predicate) -> tuple[Literal | Comparison, float] | None:
         if not term.kind.is_yes_no:
             return (value, 1.0) if (value := self._value(text, term)) else None
+        if any(_is_verbatim(text, each) for each in (term.meaning, *term.also)):
+            return Literal(term.name), 1.0
         said = Facts(
             self._policy, Evidence(Conversation.of(wording.as_sentence(text)), self._judge), self._judge
         )
@@ -304,8 +371,13 @@ class _Steps:
             if not fact and self._has_figure_within(text):
                 return True
         claim = wording.as_sentence(text)
-        questions = [judges.fact_question(piece.text, claim) for piece in self._evidence.about(claim)]
-        return any(chances[judges.YES] > _SUSPECTED for chances in self._judge.facts(questions))
+        if term.kind is Kind.OUTCOME:  # a case often asks for the outcome, which is not to state it
+            about = [each.text for each in self._evidence.assertions if stems(each.text) & self._words[term]]
+            questions, bar = [judges.fact_question(each, claim) for each in about[-2:]], _GRANTED
+        else:
+            questions = [judges.fact_question(piece.text, claim) for piece in self._evidence.about(claim)]
+            bar = _SUSPECTED
+        return any(chances[judges.YES] > bar for chances in self._judge.facts(questions))
 
     def _has_figure_within(self, text: str) -> bool:
         """Whether the case has a figure, tied to the term or not, that is as the premise says."""
