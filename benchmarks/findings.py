@@ -43,9 +43,8 @@ def measure(rows):
     print("| --- | --- | --- | --- | --- |")
     for answers, count in found.items():
         plain, searching = seconds[answers, False], seconds[answers, True]
-        print(
-            f"| {len(rows)} {answers} | {count} | {plain:.1f} | {searching:.1f} | {searching / plain - 1:.0%} |"
-        )
+        added = searching / plain - 1
+        print(f"| {len(rows)} {answers} | {count} | {plain:.1f} | {searching:.1f} | {added:.0%} |")
 
 
 if __name__ == "__main__":

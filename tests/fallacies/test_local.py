@@ -40,8 +40,7 @@ def test_sound_texts_have_no_finding(text):
 def test_a_finding_shows_the_step_its_premise_and_its_conclusion():
     (found,) = rebut.find_fallacies(TEXT)
     assert (found.kind, found.text, TEXT[slice(*found.span)]) == ("ad_populum", STEP, STEP)
-    assert "Everyone I know buys this phone" in found.premise
-    assert "must be the best" in found.conclusion
+    assert (found.premise, found.conclusion) == ("Everyone I know buys this phone", "it must be the best")
     assert "How many people" in found.why
     assert (found.form, found.rewrite) == (None, None)
 

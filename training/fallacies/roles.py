@@ -27,7 +27,7 @@ def fit(marked: Sequence[Marked]) -> dict[str, np.ndarray]:
 
 
 def report(marked: Sequence[Marked], weights: Weights, lower: np.ndarray) -> str:
-    """How often a marked premise or conclusion is matched. `lower` holds each token's weights for each kind."""
+    """How often a marked premise or conclusion is matched. `lower` gives a token's guilt for each kind."""
     hits: dict[str, list[bool]] = {"premise": [], "conclusion": []}
     for example, part, states in marked:
         if example.kind:

@@ -110,9 +110,8 @@ def validated(scores: dict[str, np.ndarray], rows: Rows) -> dict[str, np.ndarray
     print("Flagged in a check:", flagged(passed & (confidence >= CHECK_THRESHOLD), rows))
     logic = rows.origins == "logic"
     for name, each in scores.items():
-        print(
-            f"LOGIC macro-F1, {name}: {f1_score(rows.labels[logic], each[logic].argmax(1), average='macro'):.3f}"
-        )
+        macro = f1_score(rows.labels[logic], each[logic].argmax(1), average="macro")
+        print(f"LOGIC macro-F1, {name}: {macro:.3f}")
     return fitted
 
 

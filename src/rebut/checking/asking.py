@@ -55,7 +55,8 @@ def ask(
     documents, policies = ([], []) if source is None else gather(source)
     model = LlmReader(llm, url=llm_url, samples=samples)
     rules: Source = model.recall(conversation) if source is None else [*policies, *documents]
-    checker = Checker(rules, reader=_local_reader() if local else model, **options | {"rewrites": False})
+    options["rewrites"] = False  # the whole answer is written again
+    checker = Checker(rules, reader=_local_reader() if local else model, **options)
     known = known_facts(checker.policy, facts) if facts is not None else ()
     meanings = checker.policy.vocabulary
     shown = {

@@ -17,6 +17,11 @@ from rebut.readers.local.network import Array, standardise
 NEITHER, PREMISE, CONCLUSION = range(3)
 _SWITCH = 3.0  # what a change of role costs, in log probability
 _WORD = re.compile(r"\S*\w\S*")
+_CONNECTIVE = (
+    r"(?:and |but )?"
+    r"(?:so(?! (?:many|much|far|few)\b)|because|since|therefore|thus|hence|which (?:means|proves|shows))"
+)
+_BARE = re.compile(rf"(?:{_CONNECTIVE},? )?(.+?)(?:[.,;:]* {_CONNECTIVE})?[.,;:]*", re.I | re.S)
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,9 @@ def _roles(logits: Array) -> list[int]:
 
 
 def _trimmed(text: str, span: Span) -> Span:
-    return span[0], span[0] + len(text[slice(*span)].rstrip(".,;:"))
+    """Without a closing mark, or the word that joins it to the rest of the step."""
+    bare = _BARE.fullmatch(text, *span)
+    return bare.span(1) if bare else span
 
 
 def _gap(one: Span, other: Span) -> int:

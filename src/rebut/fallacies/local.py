@@ -17,7 +17,7 @@ from rebut.fallacies.findings import THRESHOLD, Findings
 from rebut.fallacies.kinds import descriptions
 from rebut.fallacies.parts import Part, Span
 from rebut.fallacies.words import shipped_word_counts
-from rebut.models.nli import DEBERTA, NLI, TokenStates, load_nli
+from rebut.models.nli import DEBERTA, NLI, ROOM, TokenStates, load_nli
 from rebut.readers.local.language import is_foreign, refusal
 from rebut.readers.local.network import Array, sigmoid, standardise
 
@@ -45,7 +45,7 @@ class LocalSpotter:
         if is_foreign(text):
             raise refusal("the text", text.strip())
         found = tuple(each for each in self._spot(text, parts, threshold) if each.confidence >= threshold)
-        models = ((DEBERTA.repository, DEBERTA.revision), ("rebut-fallacies", weights.revision()))
+        models = ((DEBERTA.repository, DEBERTA.commit), ("rebut-fallacies", weights.revision()))
         return Findings(found, models=models)
 
     def _spot(self, text: str, parts: Sequence[Part], threshold: float) -> Iterator[Fallacy]:
@@ -64,7 +64,7 @@ class LocalSpotter:
         confidence = _confidence(by_token.mean(0) + _by_words(part, "lower"), "lower")
         if confidence < min(threshold, DOUBT):
             return None
-        vector = means(tokens, self._nli().features([("", part.text)])[1][0])
+        vector = means(tokens, self._upper(part.text))
         logits, kinds = (
             np.einsum("i,ik->k", vector, trained[f"{head}.states"]) + _by_words(part, head)
             for head in ("upper", "kinds")
@@ -84,6 +84,13 @@ class LocalSpotter:
             conclusion=quoted(step.conclusion),
             why=descriptions()[kind].why,
         )
+
+    def _upper(self, text: str) -> Array:
+        """A run of figures or symbols can have more tokens than the model takes. It is read in halves."""
+        if self._nli().count(text) <= ROOM:
+            return np.asarray(self._nli().features([("", text)])[1][0])
+        middle = len(text) // 2
+        return (self._upper(text[:middle]) + self._upper(text[middle:])) / 2
 
     def _further(self, text: str, part: Part, first: Fallacy) -> Iterator[Fallacy]:
         """Fallacies of other kinds in the sentences before and after the first."""

@@ -69,7 +69,8 @@ _SO = re.compile(
     re.I,
 )
 _BECAUSE = re.compile(
-    rf"[,;]? \(?(?:simply |just )?(?:{_BACKWARD}) |, (?:{_AS}|given|for(?= (?:you|it|he|she|they) {_FINITE})) "
+    rf"[,;]? \(?(?:simply |just )?(?:{_BACKWARD}) "
+    rf"|, (?:{_AS}|given|for(?= (?:you|it|he|she|they) {_FINITE})) "
     rf"|(?<!long)(?<!soon)(?<!well)(?<!such) as (?=(?:you|it|he|she|they)(?:'\w+| {_FINITE})|your )",
     re.I,
 )

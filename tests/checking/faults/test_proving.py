@@ -57,7 +57,10 @@ d: ~cheque -< abroad.
 
 
 def step(text):
-    """`a, b => c` is an inference and `a | b` an either-or. `?a` is only brought up, and "words" match nothing."""
+    """`a, b => c` is an inference and `a | b` an either-or.
+
+    `?a` is only brought up, and "words" match nothing.
+    """
 
     def said(words, asserted=True):
         words = words.strip()

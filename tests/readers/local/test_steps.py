@@ -5,10 +5,13 @@ from dataclasses import replace
 import pytest
 
 import rebut
+from rebut.checking.correction import correction
 from rebut.checking.verdicts import replay
+from rebut.rendering.terminal import as_text
 
 SOURCE = (
-    "You may borrow a laptop if you are a student. You may also borrow a laptop if you are a member of staff. "
+    "You may borrow a laptop if you are a student. "
+    "You may also borrow a laptop if you are a member of staff. "
     "You may not borrow a laptop if you owe a fine."
 )
 STAFF = "I am a member of staff, not a student."
@@ -48,3 +51,17 @@ def test_a_fault_is_named_and_leaves_the_verdict_alone(checker, case, answer, fo
     assert replay(rebut.Report.from_dict(report.to_dict())) == report
     plain = rebut.Checker(checker.policy, fallacies=False).check(case=case, answer=answer)
     assert replace(report, fallacies=(), steps=(), step_facts=None, models=plain.models) == plain
+
+
+def test_both_sorts_of_finding_reach_every_view_and_the_correction(checker):
+    answer = "As you are a student, you may borrow a laptop. Everybody else accepts this, so it must be fair."
+    asked = {"case": "I am a student and I owe a fine.", "answer": answer}
+    report = checker.check(**asked)
+    assert [each["form"] or each["kind"] for each in report.to_dict()["fallacies"]] == [
+        "ignored_exception",
+        "ad_populum",
+    ]
+    for view in (as_text(report, width=200), report._repr_html_(), correction(report)):
+        assert "ignored exception" in view
+        assert "ad populum" in view
+    assert report.claims == rebut.Checker(checker.policy, fallacies=False).check(**asked).claims

@@ -25,7 +25,8 @@ _METRICS = {
 }
 _NOTES = (
     "In brackets: 95% intervals, resampled by source.",
-    f"A finding counts from a confidence of {THRESHOLD}. Kinds and spans are the surest finding's, however unsure.",
+    f"A finding counts from a confidence of {THRESHOLD}.",
+    "Kinds and spans are the surest finding's, however unsure.",
 )
 
 

@@ -1,39 +1,26 @@
-"""Put the steps of an answer's reasoning in a policy's words.
-
-Embeddings say what a clause is about, so the large model is asked only which way round it is meant.
-"""
+"""Put the steps of an answer's reasoning in a policy's words."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from datetime import date
 
-from rebut.documents.conversation import Conversation
-from rebut.policy.case import Fact
-from rebut.policy.computing import holds
 from rebut.policy.formula_parser import parse_condition
-from rebut.policy.formulas import Comparison, Literal, Value, names
-from rebut.policy.quantity import Quantity
-from rebut.policy.records import BLANK, Kind, Predicate
+from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.records import Kind, Predicate
 from rebut.readers.local import judges, wording
 from rebut.readers.local.catalogue import Catalogue
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.numbers.figures import OPPOSITE, figures
-from rebut.readers.local.numbers.limits import candidates
-from rebut.readers.local.numbers.quantities import in_unit_of, is_among, number, one_of
+from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.step_premises import is_given
+from rebut.readers.local.step_terms import Terms, is_outcome
 from rebut.readers.reader import Reading, Statement, Step
 from rebut.readers.reasons import Clause, Move, stems
 
-_ABOUT = 0.3  # the least likeness of a clause to a term that it speaks of
-_ABOUT_WITHOUT_A_WORD = 0.45
-_SURE = 0.55
-_SUSPECTED = 0.4
 _ALIKE, _RESTATED = 0.6, 0.8  # the likeness, and then the chance, at which one clause says another again
-_GRANTED = 0.9  # the chance at which the case itself is taken to state an outcome
 _UNCHECKED = 0.7  # the confidence of a reading by likeness alone
 _OPEN = re.compile(
     r"\b(?:if|unless|whether|provided|long as|depends?|either|might|perhaps|maybe|possibl[ey]|(?:woul)?d need"
@@ -48,9 +35,6 @@ _QUALIFIED = re.compile(
     re.I,
 )
 _PROVISO = re.compile(r"\b(?:if|unless|provided|long as|whether)\b|\?", re.I)
-_STANDING = re.compile(
-    r"\b(?:are|get) (?:\w+ ){0,2}(?:excluded|exempt|(?:in)?eligible|entitled|covered)\b", re.I
-)
 _GENERAL = re.compile(
     r"\b(?:only(?! [$£€]?\d)|all|any\w*|every\w*|requires?|required|must"
     r"|polic(?:y|ies)|rules?|applies|limit|threshold)\b",
@@ -58,8 +42,6 @@ _GENERAL = re.compile(
 )
 _SENTENCE = re.compile(r"\w[^.!?]*\??")
 _NEAR = 400  # characters on either side of a step
-_FRAME = re.compile(r"^This is a case of ")
-_ENTITLED = re.compile(r"\b(?:(?:in)?eligible|qualif\w+|entitled|allowed|permitted|able|due|non)\b", re.I)
 _ONLY_ENTITLED = re.compile(
     r"(?:you|s?he|it|they|(?:your|the|his|her) \w+)(?:'re|'s| are| is| do| does)?(?:n't| not)? "
     r"(?:(?:in)?eligible|qualif(?:y|ies|ied)|entitled)(?: (?:for|to) (?:it|one|this|that|them))?",
@@ -84,43 +66,8 @@ def with_steps(
     return replace(reading, steps=steps, step_facts=tuple(facts))
 
 
-def _texts(term: Predicate) -> list[str]:
-    texts = (term.meaning, *term.also, term.opposite, *term.also_opposite)
-    return [_FRAME.sub("", each.replace(BLANK, f"10 {term.unit}".strip())) for each in texts if each]
-
-
 def _name(statement: Statement) -> str:
     return names([parse_condition(statement.literal or "")])[0]
-
-
-def _is_outcome(term: Predicate) -> bool:
-    return term.kind in (Kind.OUTCOME, Kind.AMOUNT)
-
-
-def _is_verbatim(one: str, other: str) -> bool:
-    return re.findall(r"\w+", one.lower()) == re.findall(r"\w+", other.lower())
-
-
-def _told_apart(
-    terms: Sequence[Predicate],
-) -> tuple[dict[Predicate, list[str]], dict[Predicate, frozenset[str]]]:
-    """Each term's wordings, and the words that mark it out.
-
-    "Members get free shipping" may word an outcome, but "members" belongs to its condition.
-    """
-    wordings = {term: _texts(term) for term in terms}
-    conditions = [term for term in terms if not _is_outcome(term)]
-    scopes = [re.escape(wordings[term][0].rstrip(".")) for term in conditions if _FRAME.match(term.meaning)]
-    scope = re.compile(
-        rf"\b(?:{'|'.join(sorted(scopes, key=len, reverse=True))})(?!\w)" if scopes else "$^", re.I
-    )
-    wordings |= {
-        term: [scope.sub("you", each) for each in wordings[term]] for term in terms if _is_outcome(term)
-    }
-    words = {term: stems(" ".join(texts)) - {"10"} for term, texts in wordings.items()}
-    of_outcomes = [words[term] for term in terms if _is_outcome(term)]
-    own = {term: words[term].difference(*of_outcomes) for term in conditions}
-    return wordings, words | {term: each for term, each in own.items() if each or not term.kind.is_yes_no}
 
 
 class _Steps:
@@ -130,15 +77,13 @@ class _Steps:
         self._reading, self._answer, self._catalogue = reading, answer, catalogue
         self._policy, self._evidence, self._judge = catalogue.policy, evidence, judge
         self.facts = Facts(self._policy, evidence, judge)  # the judge remembers what the claims had it read
-        self._terms: list[Predicate] = []
-        self._wordings, self._words = _told_apart([])
+        self._terms = Terms((), self._policy, judge)
 
     def step(self, move: Move) -> Step | None:
         text = self._answer[slice(*move.span)]
-        self._terms = self._terms_near(text, move, 4 if move.options else 2)
-        self._wordings, self._words = _told_apart(self._terms)
+        self._terms = Terms(self._terms_near(text, move, 4 if move.options else 2), self._policy, self._judge)
         hedged = move.conclusion and any(each.search(move.conclusion.text) for each in (_OPEN, _QUALIFIED))
-        if not self._terms or hedged:
+        if not self._terms.all or hedged:
             return None
         if move.conclusion is None:
             options = tuple(each for option in move.options for each in self._option(option))
@@ -148,7 +93,7 @@ class _Steps:
         if conclusion.literal is None and len(move.premises) > 1:
             return None
         concluded = self._policy.vocabulary[_name(conclusion)] if conclusion.literal else None
-        backward = concluded if concluded and not _is_outcome(concluded) else None
+        backward = concluded if concluded and not is_outcome(concluded) else None
         premises = [each for clause in move.premises for each in self._premise(clause, backward)]
         if not any(each.literal for each in (*premises, conclusion)):
             return None
@@ -188,37 +133,16 @@ class _Steps:
             if isinstance(claim.literal, Literal) and claim.span[0] < span[1] and span[0] < claim.span[1]
         ]
 
-    def _ranked(self, text: str) -> list[tuple[float, Predicate]]:
-        """The terms that a clause may speak of, the likeliest first."""
-        vector, words, found = self._judge.embed([text])[0], stems(text), []
-        for term in self._terms:
-            likeness = float((self._judge.embed(self._wordings[term]) @ vector).max())
-            hit = bool(words & self._words[term]) or self._value(text, term) is not None
-            if not hit and term.kind in (Kind.NUMBER, Kind.DATE):
-                continue
-            if likeness > (_ABOUT if hit else _ABOUT_WITHOUT_A_WORD) or (hit and not _is_outcome(term)):
-                found.append((likeness + 0.15 * hit, term))
-        return sorted(found, key=lambda pair: -pair[0])
-
-    def _conditions_in(self, text: str) -> list[Predicate]:
-        """The conditions that a clause names. Each takes its words with it."""
-        words, found = set(stems(text)), []
-        for _, term in self._ranked(text):
-            if not _is_outcome(term) and (words & self._words[term] or self._value(text, term)):
-                found.append(term)
-                words -= self._words[term]
-        return found
-
     def _conclusion(self, clause: Clause, premises: Sequence[Clause]) -> Statement:
         text = _EMPHASIS.sub("", clause.text)
         if text.lower() in ("yes", "no") and self._evidence.question:
             meant = wording.statement(self._evidence.question, affirmed=text.lower() == "yes")
             text = wording.as_addressed(meant)
-        ranked = [term for _, term in self._ranked(text)]
-        if ranked and not _is_outcome(ranked[0]):
+        ranked = [term for _, term in self._terms.ranked(text)]
+        if ranked and not is_outcome(ranked[0]):
             plain = _SURMISE.sub(lambda found: {"be": "are", "have been": "was"}.get(found[1], "have"), text)
             if not re.search(r"\b(?:or|should|needs? to|please)\b", plain) and (
-                found := self._condition(plain, ranked[0])
+                found := self._terms.condition(plain, ranked[0])
             ):
                 return self._statement(clause, *found)
         for claim in self._reading.claims:
@@ -232,15 +156,15 @@ class _Steps:
             if self._is_term(each)
         ]
         # Of two outcomes that fit, the one that the premises bear on is meant.
-        named = {term for each in premises for term in self._conditions_in(each.text)}
+        named = {term for each in premises for term in self._terms.conditions_in(each.text)}
         fitting = list(dict.fromkeys(outcomes))[:2]
         for term in sorted(fitting, key=lambda each: named.isdisjoint(self._policy.inputs_for(each.name))):
-            if found := self._outcome(text, term):
+            if found := self._terms.outcome(text, term):
                 return self._statement(clause, *found)
         if (
             fitting
-            and self._words[fitting[0]] <= stems(text)
-            and self._rewords(text, fitting[0], loosely=False)
+            and self._terms.words[fitting[0]] <= stems(text)
+            and self._terms.rewords(text, fitting[0], self._evidence.text, loosely=False)
         ):
             return self._statement(clause, *self._by_its_words(text, fitting[0]))
         return self._statement(clause)
@@ -268,30 +192,36 @@ class _Steps:
     def _premise(self, clause: Clause, backward: Predicate | None) -> Iterator[Statement]:
         """`backward` is the condition that the step concludes, if any: it then argues from an outcome."""
         text = _EMPHASIS.sub("", clause.text)
-        ranked, named = [term for _, term in self._ranked(text)], self._conditions_in(text)
-        found = None
-        outcomes = [term for term in ranked if term.kind is Kind.OUTCOME and stems(text) & self._words[term]]
+        ranked, named = [term for _, term in self._terms.ranked(text)], self._terms.conditions_in(text)
+        found: tuple[Literal | Comparison, float] | None = None
+        outcomes = [
+            term for term in ranked if term.kind is Kind.OUTCOME and stems(text) & self._terms.words[term]
+        ]
         if backward and outcomes and backward not in named:
             ranked, named = outcomes, []
         if ranked and not _OPEN.search(text) and not _GENERAL.search(text):
             if ranked[0].kind is Kind.OUTCOME and not named:
-                found = self._outcome(text, ranked[0])
-                if not found and self._rewords(text, ranked[0], loosely=bool(backward)):
+                found = self._terms.outcome(text, ranked[0])
+                if not found and self._terms.rewords(
+                    text, ranked[0], self._evidence.text, loosely=bool(backward)
+                ):
                     found = self._by_its_words(text, ranked[0])
-            elif not _is_outcome(ranked[0]) and not self._cites_a_rule(text, ranked[0]):
-                found = self._condition(text, ranked[0])
+            elif not is_outcome(ranked[0]) and not self._terms.cites_a_rule(text, ranked[0]):
+                found = self._terms.condition(text, ranked[0])
         if found:
-            given = not backward and self._is_given(text, found[0])
+            given = not backward and is_given(
+                text, found[0], self._terms, self.facts, self._evidence, self._judge
+            )
             yield replace(self._statement(clause, *found), given=given)
-        first = [term for term in ranked[:1] if not _is_outcome(term)]
+        first = [term for term in ranked[:1] if not is_outcome(term)]
         mentioned = [term for term in dict.fromkeys([*first, *named]) if not found or term != ranked[0]]
         yield from (self._mention(clause, term) for term in mentioned)
         if not found and not mentioned:
             yield self._statement(clause)
 
     def _option(self, clause: Clause) -> list[Statement]:
-        ranked = [term for _, term in self._ranked(clause.text)]
-        terms = dict.fromkeys([*ranked[:1], *self._conditions_in(clause.text)[:1]])
+        ranked = [term for _, term in self._terms.ranked(clause.text)]
+        terms = dict.fromkeys([*ranked[:1], *self._terms.conditions_in(clause.text)[:1]])
         return [self._mention(clause, term) for term in terms] or [
             replace(self._statement(clause), asserted=False)
         ]
@@ -306,104 +236,21 @@ class _Steps:
         for found in (*before, *_SENTENCE.finditer(self._answer, end, end + _NEAR)):
             if circular or _PROVISO.search(found[0]):
                 clause = Clause(found[0], found.span())
-                yield from (self._mention(clause, term) for term in self._conditions_in(clause.text))
-
-    def _rewords(self, text: str, outcome: Predicate, *, loosely: bool) -> bool:
-        """Whether a clause has an outcome's words and, but for the case's own, no others."""
-        words = stems(_ENTITLED.sub("", text))
-        further = words - self._words[outcome]
-        return further != words and (loosely or (len(further) < 2 and further <= stems(self._evidence.text)))
-
-    def _cites_a_rule(self, text: str, condition: Predicate) -> bool:
-        """Whether a clause speaks of a class ("to members"), or has an outcome's words as well."""
-        if re.search(r"\b(?:to|for) (?:[\w-]+ ){0,2}[a-z]+(?:er|ent|ant|ee|or)s\b", text):
-            return True
-        words = stems(text) - stems(" ".join(_texts(condition)))
-        personal = re.match(r"(?:you|your|yours|he|his|she|her)\b", text, re.I)
-        granting = any(words & self._words[each] for each in self._terms if _is_outcome(each))
-        return not personal and (granting or bool(_STANDING.search(text)))
-
-    def _outcome(self, text: str, term: Predicate) -> tuple[Literal, float] | None:
-        question = judges.outcome_question(term.meaning, wording.as_sentence(text))
-        same, _, opposite = self._judge.outcomes([question])[0].tolist()
-        chance = max(same, opposite)
-        return (Literal(term.name, opposite > same), chance) if chance >= _SURE else None
-
-    def _condition(self, text: str, term: Predicate) -> tuple[Literal | Comparison, float] | None:
-        if not term.kind.is_yes_no:
-            return (value, 1.0) if (value := self._value(text, term)) else None
-        if any(_is_verbatim(text, each) for each in (term.meaning, *term.also)):
-            return Literal(term.name), 1.0
-        said = Facts(
-            self._policy, Evidence(Conversation.of(wording.as_sentence(text)), self._judge), self._judge
-        )
-        said.read([term])
-        fact = said.found[term.name]
-        for literal in (Literal(term.name), ~Literal(term.name)):
-            if said.bear_out(literal):
-                return literal, fact.confidence if fact else 1.0
-        return None
-
-    def _value(self, text: str, term: Predicate) -> Comparison | None:
-        """What a clause with one figure of the right kind says of a number."""
-        if term.kind is not Kind.NUMBER:
-            return None
-        unit = one_of(term.unit)
-        found = [each for each in candidates(text, unit) if not isinstance(each.value, date)]
-        if len(found) != 1:
-            return None
-        denied = wording.is_negative(text[: found[0].start])
-        sign = (OPPOSITE.get(found[0].bound, "!=") if denied else found[0].bound) or "="
-        return Comparison(term.name, sign, Quantity(in_unit_of(found[0], unit), term.unit))
-
-    def _is_given(self, text: str, said: Literal | Comparison) -> bool:
-        """A second look at the case, in the answer's own words, for a premise that the facts do not show."""
-        term = self._policy.vocabulary[said.predicate if isinstance(said, Literal) else str(said.left)]
-        if term.kind is not Kind.OUTCOME:
-            self.facts.read([term])
-            fact: Fact | None = self.facts.found[term.name]
-            if isinstance(said, Literal) and self.facts.bear_out(said):
-                return False
-            if isinstance(said, Comparison) and fact and isinstance(fact.value, Value):
-                if holds(replace(said, left=fact.value)):
-                    return False
-                return all(is_among(each, self._evidence.text) for each in figures(text))
-            if not fact and self._has_figure_within(text):
-                return True
-        claim = wording.as_sentence(text)
-        if term.kind is Kind.OUTCOME:  # a case often asks for the outcome, which is not to state it
-            about = [each.text for each in self._evidence.assertions if stems(each.text) & self._words[term]]
-            questions, bar = [judges.fact_question(each, claim) for each in about[-2:]], _GRANTED
-        else:
-            questions = [judges.fact_question(piece.text, claim) for piece in self._evidence.about(claim)]
-            bar = _SUSPECTED
-        return any(chances[judges.YES] > bar for chances in self._judge.facts(questions))
-
-    def _has_figure_within(self, text: str) -> bool:
-        """Whether the case has a figure, tied to the term or not, that is as the premise says."""
-        return any(
-            holds(
-                Comparison(
-                    Quantity(in_unit_of(each, said), ""), said.bound or "=", Quantity(number(said), "")
-                )
-            )
-            for said in figures(text)
-            for each in candidates(self._evidence.text, said)
-        )
+                yield from (self._mention(clause, term) for term in self._terms.conditions_in(clause.text))
 
     def _read_facts(self, statements: Sequence[Statement]) -> None:
         """Those that the outcomes in question depend on. Most were read for the claims."""
         named = {_name(each) for each in statements if each.literal}
-        outcomes = [term.name for term in self._terms if _is_outcome(term) and term.name in named]
+        outcomes = [term.name for term in self._terms.all if is_outcome(term) and term.name in named]
         outcomes = outcomes or [
             term.name
-            for term in self._terms
-            if _is_outcome(term) and named & set(self._policy.reach(term.name))
+            for term in self._terms.all
+            if is_outcome(term) and named & set(self._policy.reach(term.name))
         ]
         self.facts.read(each for name in outcomes for each in self._policy.inputs_for(name))
 
     def _is_term(self, literal: Literal) -> bool:
-        return any(term.name == literal.predicate and term.kind is Kind.OUTCOME for term in self._terms)
+        return any(term.name == literal.predicate and term.kind is Kind.OUTCOME for term in self._terms.all)
 
     def _mention(self, clause: Clause, term: Predicate) -> Statement:
         about = Literal(term.name)
