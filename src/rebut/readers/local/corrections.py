@@ -44,8 +44,8 @@ class Correction:
 
 def may_correct(text: str, before: str) -> bool:
     """Whether a sentence gives a figure as a correction, and not as one more thing."""
-    announced = cue("correction").search(text) or _OBJECTS.match(text)
-    announced = announced or (cue("correction").search(before) and not figures(before))
+    follows_apology = cue("correction").search(before) and not figures(before)
+    announced = cue("correction").search(text) or _OBJECTS.match(text) or follows_apology
     return bool(announced and figures(text) and not _ADDS.search(text))
 
 
@@ -85,7 +85,7 @@ def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
             and (topic <= topic_of(sentences[at]) if topic else at >= len(sentences) - _NEAR)
         ]
         if fitting:
-            at, old = min(fitting, key=lambda pair: _distance(sentences, *pair, new, rejected))
+            at, old = min(fitting, key=lambda pair: _distance(sentences, pair[0], pair[1], new, rejected))
             earlier.remove((at, old))
             after = [each.end for each in rejected if 0 <= each.start - end < 16]
             plain = not new.kind or not marker or not _CONTRASTS.fullmatch(marker.group())

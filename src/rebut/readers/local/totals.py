@@ -129,7 +129,9 @@ class Totals:
     def _item(self, words: str, whole: Predicate) -> Comparison | None:
         """What marks out the one item that the words name: "the second", "the 6 kg one", "the lamp"."""
         for each, values in self._items.items():
-            given = [_as_value(figure, each) for figure in figures(words) if each.unit != whole.unit]
+            given: list[Value | None] = [
+                _as_value(figure, each) for figure in figures(words) if each.unit != whole.unit
+            ]
             given += [
                 value
                 for value, ordinal in zip(values, _ORDINALS, strict=False)
@@ -140,7 +142,7 @@ class Totals:
                 return Comparison(each.name, "=", meant.pop())
         return None
 
-    def _called(self, words: str, predicate: Predicate) -> list[Quantity | None]:
+    def _called(self, words: str, predicate: Predicate) -> list[Value | None]:
         """The case's values for the thing that these words name. "Yours" is the speaker's own."""
         said = [(each.text, figure) for each in self.evidence.said for figure in figures(each.text)]
         topic = topic_of(words) - topic_of(" ".join(each.meaning for each in self._measured))

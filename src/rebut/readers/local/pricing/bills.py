@@ -59,8 +59,8 @@ class Bill:
             self.provisions.append(Provision(Assignment(name, usual), (), quotes, label=labels[0]))
         for at, (value, entry) in enumerate(sorted(values, key=lambda pair: bool(pair[1].conditions))):
             departs = not is_price or any(not each.conditions for _, each in values)
-            presumed = (departs or (entry.norm and entry.norm.overrides)) and entry.conditions
-            presumed = presumed and not is_numeric(tuple(entry.conditions))
+            departs = departs or bool(entry.norm and entry.norm.overrides)
+            presumed = departs and entry.conditions and not is_numeric(tuple(entry.conditions))
             sentences = entry.norm.sentences if entry.norm else [entry.sentence]
             self.provisions.append(
                 Provision(

@@ -120,7 +120,7 @@ class Comparisons:
             if claims and (comparison := self._sums.claimed(text, figure, amounts)):
                 compared.append(comparison)
                 continue
-            # A threshold or another price in the rule's sentences does not bear out a sum that is said to be due.
+            # A threshold or another price in the rule's sentences does not bear out a sum said to be due.
             due = claims and figure.kind == "money" and not figure.bound and self._catalogue.is_local
             known = self._repeats(figure) or is_among(figure, worded if due else source)
             if not (known or self._totals.describes_items(figure) or (not figure.kind and figure.value == 1)):

@@ -136,7 +136,7 @@ class Sums:
         return [Comparison(each.name, ">=", cost) for each in limits if (cost := self._cost(each, ""))][:1]
 
     def _cost(self, limit: Predicate, rate: str) -> Quantity | None:
-        """The case's one sum, where a limit is on how much of it is repaid, and that for one night or item."""
+        """The case's one sum, where a limit caps how much of it is repaid, for one night or item."""
         unit, case = one_of(limit.unit), self.evidence.text
         sums = [each for each in figures(case) if alike(each, unit)]
         if (
