@@ -11,7 +11,8 @@ POLICIES = Path(__file__).parents[3] / "benchmarks/cases/conversations/developme
 
 
 def check(name, case, answer, facts=None, **options):
-    return rebut.check(POLICIES / f"{name}.delp", case=case, answer=answer, facts=facts, llm="m", **options)
+    checker = rebut.Checker(POLICIES / f"{name}.delp", llm="m", fallacies=False, **options)
+    return checker.check(case=case, answer=answer, facts=facts)
 
 
 def test_a_named_agents_lines_are_not_shown_as_evidence(server):
