@@ -17,7 +17,7 @@ from rebut.readers.local.evidence import Evidence, Piece
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers import derived
-from rebut.readers.local.numbers.aspects import is_the_age_asked, measures_another
+from rebut.readers.local.numbers.aspects import alternatives, is_the_age_asked, measures_another
 from rebut.readers.local.numbers.figures import NO_YEAR, Figure, figures
 from rebut.readers.local.numbers.limits import candidates
 from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, symbol
@@ -27,6 +27,7 @@ _HAIR, _VAST = Fraction(1, 10**9), Fraction(10**30)
 _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operator.ge}
 _WHOLE = re.compile(r"\b(?:together|daily|usage|orders?|basket|spen[dt])\b", re.I)
 _FORGOTTEN = re.compile(r"\bforg[eo]t|\b(?:know|remember|sure)\b")  # a part is not given
+_PART_PAYMENT = re.compile(r"\b(deposit|premium|excess|instalment|balance|budget|limit|voucher)s?\b", re.I)
 _NO_BOUND = re.compile(r"(?:after|until|(?:\w+ the )?(?:last|past|previous|next|first|final))", re.I)
 
 
@@ -84,6 +85,8 @@ def _measure(
     value = derived.total(case, meaning, figure, limit)
     if value is None:
         return Measure(in_unit_of(figure, limit), _VAST, None, confidence, quote)
+    if others := [in_unit_of(each, limit) for each in alternatives(case, figure)]:
+        return Measure(min(value, *others), max(value, *others), value, confidence, quote)
     if not figure.bound or (figure.kind not in ("date", "clock") and _NO_BOUND.match(case, figure.start)):
         return Measure(value, value, value, confidence, quote)
     hair = _HAIR * ("=" not in figure.bound)
@@ -170,12 +173,22 @@ def measure(evidence: Evidence, meaning: str, limit: Figure, judge: Judges) -> M
     return doubted
 
 
-def only_sum(evidence: Evidence, meaning: str, unit: Figure, judge: Judges) -> Measure | None:
-    """The sum of the case that a share is taken of. Where it has just one, no model need pick it."""
+def base_sum(evidence: Evidence, meaning: str, unit: Figure, judge: Judges) -> Measure | None:
+    """The sum of the case that a share is taken of. Its only one will do, unless that is another's."""
     found = [(piece, each) for piece in evidence.pieces for each in figures(piece.text) if alike(each, unit)]
     if len({each.value for _, each in found}) != 1:
         tied = measure(evidence, meaning, unit, judge) if found else None
         return tied if tied and tied.is_sure and tied.low == tied.high else None
     piece, figure = found[0]
+    if figure.bound or _is_of_another(piece.text, figure, meaning, unit, judge):
+        return None
     value = in_unit_of(figure, unit)
-    return None if figure.bound else Measure(value, value, value, 1.0, piece.at(figure.start).quote)
+    return Measure(value, value, value, 1.0, piece.at(figure.start).quote)
+
+
+def _is_of_another(case: str, figure: Figure, meaning: str, unit: Figure, judge: Judges) -> bool:
+    """Whether a case calls a sum a kind of payment that the meaning does not: a deposit, for a price."""
+    near = " ".join([*case[: figure.start].split()[-4:], *case[figure.end :].split()[:1]])
+    if all(word.lower() in meaning.lower() for word in _PART_PAYMENT.findall(near)):
+        return False
+    return bool(judge.facts([judges.value_question(case, meaning, figure, unit, 1)])[0, judges.YES] < _PLAIN)

@@ -3,9 +3,12 @@
 from __future__ import annotations
 
 import re
+from dataclasses import replace
+from itertools import pairwise
 
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.local.numbers.quantities import alike
 from rebut.readers.local.numbers.rates import singular
 
 _SIDES = {
@@ -21,6 +24,30 @@ _LATENESS = re.compile(
 )
 _OLD = re.compile(r"[- ]old\b| of age\b")
 _CLASS = re.compile(r"This is a case of (?:an? )?(?P<noun>[a-z]+) (?:aged )?___(?: old)?\.")
+_OR = re.compile(r",? or (?:maybe |perhaps |possibly )?|, (?:maybe|perhaps|possibly) ")
+_AHEAD = re.compile(r"(?:'s?)? (?:in advance|ahead|before\w*|prior|notice|from now|away|ago)\b")
+_BEHIND = re.compile(r"\b(?:late\w*|delay\w*|(?:over)?due|past|behind|arrears|after|over|beyond)\b", re.I)
+
+
+def alternatives(case: str, figure: Figure) -> list[Figure]:
+    """The other figure of "3 or 4 hours", with the unit that they share."""
+    found = []
+    for one, other in pairwise(figures(case)):
+        joined = _OR.fullmatch(case, one.end, other.start) and not (one.bound or other.bound)
+        if joined and figure.start in (one.start, other.start):
+            found.append(other if figure.start == one.start else one)
+    filled = (each if each.kind else replace(each, unit=figure.unit, kind=figure.kind) for each in found)
+    return [each for each in filled if alike(each, figure)]
+
+
+def is_a_wait(case: str, figure: Figure) -> bool:
+    """Whether a span of time says how far off something is, and not how long it lasts."""
+    starts = re.search(r"\b(?:arriv|start|leav|begin|depart|com|go|fly)\w* in $", case[: figure.start])
+    return figure.kind == "time" and bool(starts or _AHEAD.match(case, figure.end))
+
+
+def speaks_of_lateness(text: str) -> bool:
+    return bool(_BEHIND.search(text))
 
 
 def side(text: str) -> str:

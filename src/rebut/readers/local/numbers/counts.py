@@ -11,6 +11,7 @@ from fractions import Fraction
 
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers import derived
+from rebut.readers.local.numbers.aspects import alternatives, is_a_wait, speaks_of_lateness
 from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import in_unit_of, number
 from rebut.readers.local.numbers.rates import Rate, noun_phrase, plural, singular
@@ -20,7 +21,8 @@ _GROUP = re.compile(r"\b(?:party|family|group|crew|team|table|household) (?:of|f
 _THING = r"(?:an?|\d+|one|two|three|four|five|six|seven|eight|nine|ten)(?: (?!(?:an?|for|of)\b)[a-z-]+){1,3}"
 _LIST = re.compile(rf"\b{_THING}(?:, {_THING}){{0,20}},? (?:and|plus) {_THING}")
 _OWN = r"\b(?:my|our|his|her|their|an?) (?:[\w-]+ )??(?P<who>{})\b(?!')"
-_TIMES = {"once": 1, "twice": 2}
+_REPEATED = re.compile(r"\b(?:each way|there and back|(?:return|round)[- ](?:trip|journey)|twice)\b", re.I)
+_DENIED = re.compile(r"(?:\bnot|n't|\bnever)(?: \w+){0,3} $", re.I)
 _FAR = 40  # a span in a unit this many times the rate's is about something else
 
 
@@ -73,6 +75,11 @@ def _people(text: str, class_name: str) -> list[Count]:
     return [Count(sum((each.value for each in found), Fraction(0)), found[0].place)] if found else []
 
 
+def _clause(text: str, figure: Figure) -> str:
+    joint = r"[.,;!?] | (?:and|but) "
+    return re.split(joint, text[: figure.end])[-1] + re.split(joint, text[figure.end :])[0]
+
+
 def _measured(text: str, rate: Rate, today: date | None) -> list[Count]:
     unit = rate.unit
     found = [
@@ -82,6 +89,10 @@ def _measured(text: str, rate: Rate, today: date | None) -> list[Count]:
         if not each.bound or re.match(r"(?:after|over the|in the)", text[each.start :], re.I)
         if unit.kind != "time" or in_unit_of(Figure(0, 0, Fraction(1), each.unit, each.kind), unit) < _FAR
     ]
+    if speaks_of_lateness(rate.detail):  # a loan of 21 days is not 21 days overdue
+        found = [each for each in found if speaks_of_lateness(_clause(text, each))]
+    elif "notice" not in rate.detail:
+        found = [each for each in found if not is_a_wait(text, each)]
     if rate.manner == "extra":
         found = [
             each for each in found if cue("beyond").search(text[max(0, each.start - 12) : each.end + 12])
@@ -123,13 +134,20 @@ def counts(text: str, rate: Rate, today: date | None = None) -> list[Count]:
         found = _people(text, "person")
     elif not found and not rate.is_period:
         loose = [count for count, noun in things(text) if noun in ("", "time")]
-        loose += [
-            Count(Fraction(_TIMES[each[1]]), each.start()) for each in re.finditer(r"\b(twice)\b", text)
-        ]
+        loose += [Count(Fraction(2), each.start()) for each in re.finditer(r"\btwice\b", text)]
         found = _items(text) if rate.noun == "item" and not is_vague(text, rate) else loose
     found = list({each.value: each for each in reversed(found)}.values())[::-1]
     whole = {"complete": math.floor, "started": math.ceil}.get(rate.manner, Fraction)
     return [Count(Fraction(whole(each.value / rate.size)), each.place) for each in found]
+
+
+def is_doubtful(text: str, count: Count) -> bool:
+    """Whether a count is one of two guesses, is denied, or is for only one leg of a journey."""
+    figure = next((each for each in figures(text) if each.start == count.place), None)
+    if figure is None:
+        return False
+    repeated = figure.kind and _REPEATED.search(text) and not cue("total").search(text)
+    return bool(repeated or alternatives(text, figure) or _DENIED.search(text[: figure.start]))
 
 
 def is_vague(text: str, rate: Rate) -> bool:

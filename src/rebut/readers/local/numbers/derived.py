@@ -248,20 +248,3 @@ def total(case: str, meaning: str, figure: Figure, limit: Figure) -> Fraction | 
 
         return value * sum(number(each) for each in counts) if counts else None
     return value
-
-
-def count_of(case: str, rate: str) -> list[tuple[Quantity, Figure]]:
-    """How many times a rate is due: "three nights" for "day", "four visits" for "visit"."""
-    per = figures(f"1 {rate}")[0]
-    if per.kind:
-        return [
-            (Quantity(quantity(each).to(symbol(per.unit)).magnitude), each)
-            for each in figures(case)
-            if each.kind == per.kind and not each.bound and not re.match(r"[- ]old| of age", case[each.end :])
-        ]
-    nouns = "|".join(re.escape(word[:5]) for word in rate.split())
-    return [
-        (Quantity(number(each)), each)
-        for each in figures(case)
-        if not each.kind and re.match(rf"(?: \S+)? (?:{nouns})", case[each.end :], re.I)
-    ]

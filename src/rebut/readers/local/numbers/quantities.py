@@ -76,8 +76,9 @@ def is_among(figure: Figure, text: str) -> bool:
 
 
 def rate_of(figure: Figure, text: str) -> str:
-    """What a figure is for: "day" in "£5 a night", "clinic visit" in "$60 per clinic visit"."""
-    found = _PER.match(text, figure.end)
+    """What a figure is for: "day" in "£5 a night", "clinic visit" in "6 points per clinic visit"."""
+    noun = None if figure.kind else re.match(r" [a-z]+s(?= per | for e)", text[figure.end :])
+    found = _PER.match(text, figure.end + (noun.end() if noun else 0))
     return figure.per or (found[1].lower() if found else "")
 
 

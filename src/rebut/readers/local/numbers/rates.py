@@ -19,8 +19,9 @@ _MANNERS = {
     "started": r"started",
     "extra": r"extra|additional|further|subsequent|excess|other",
 }
-_ONE_PERIOD = re.compile(r"(?:an?|one) (hour|day|night|week|month)\b", re.I)  # "A day pass costs"
+ONE_PERIOD = re.compile(r"(?:an?|one) (hour|day|night|week|month)\b", re.I)  # "A day pass costs"
 _PART_COUNTS = re.compile(r" \(?or (?:any )?part\b")
+_DETAIL = re.compile(r" (?:(?:of|who|that|which|by|on|without|you|it)\b[a-z' -]+|(?:overdue|late)\b)")
 _MEANING = re.compile(r"The number of (?:lots of )?(.+?)(?: is)? ___\.")
 _LONGEST_PHRASE, _LONGEST_DETAIL = 3, 8
 
@@ -84,7 +85,7 @@ def noun_phrase(text: str) -> list[str]:
     words: list[str] = []
     for word in re.split(r"[^\w' ²³-]", text, maxsplit=1)[0].lower().split()[:_LONGEST_PHRASE]:
         closed = (cue(name).fullmatch(word) for name in ("common", "preposition", "auxiliary", "subject"))
-        if any(closed) or cue("phrase_end").fullmatch(word) or (words and figures(word)):
+        if any(closed) or cue("phrase_end").fullmatch(word) or (words and (word == "late" or figures(word))):
             break
         if words and re.search(r"[a-z]{2}ed$|[a-z]{4}ing$", word) and not _manner(words[-1]):
             break
@@ -116,7 +117,7 @@ def _rate(text: str) -> tuple[Rate | None, int]:
             break
     end = start + len(" ".join(words[:last]))
     manner = "started" if _PART_COUNTS.match(text, end) else next(filter(None, map(_manner, words)), "")
-    detail = re.match(r" (?:of|who|that|which|by|on|without|you|it)\b[a-z' -]+", text[end:])
+    detail = _DETAIL.match(text, end)
     kept = re.split(r" (?:and|but|beyond|after|over|adds?|costs?)\b", detail.group())[0] if detail else ""
     shown = kept.strip() if len(kept.split()) <= _LONGEST_DETAIL else ""
     return Rate("person" if noun == "head" else singular(noun), size, manner, shown), end
@@ -143,7 +144,7 @@ def rates(before: str, after: str) -> tuple[Rate, ...]:
         nouns = (each for each in things if not cue("phrase_end").fullmatch(each))
         found.append(Rate(singular(next(nouns, "items"))))
     found += periods(before)
-    if subject := _ONE_PERIOD.match(before):
+    if subject := ONE_PERIOD.match(before):
         found.append(Rate(subject[1].lower()))
     return tuple({each.key: each for each in reversed(found)}.values())[::-1]
 

@@ -88,8 +88,15 @@ def amounts(outcome: str, found: list[Route], vocabulary: Vocabulary) -> Iterato
     for settings in by_kind.values():
         bases = [each for each in settings if not _change(each.route, each.figure)] or settings
         varies = any(route.conditions or route.norm.exemptions for route in found)
-        if varies or any(rate_of(each.figure, each.text) for each in bases):
+        if varies or any(map(_is_worked_out, bases)):
             yield from _amount(outcome, bases, found, vocabulary)
+
+
+def _is_worked_out(setting: _Setting) -> bool:
+    """Whether a sum follows from the figure and the case: a rate, or a fee that is a share of a price."""
+    figure, text = setting.figure, setting.text
+    share = figure.kind == "share" and text.startswith(" of ", figure.end) and cue("price").search(text)
+    return bool(share or rate_of(figure, text))
 
 
 def _amount(

@@ -9,22 +9,24 @@ from fractions import Fraction
 
 from rebut.discourse.relations import Relation
 from rebut.policy.case import Fact
-from rebut.policy.formulas import Arithmetic, Assignment, Comparison, Expression
+from rebut.policy.formulas import Arithmetic, Assignment, Comparison, Expression, Literal
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local.additions import Additions
-from rebut.readers.local.catalogue import Catalogue
+from rebut.readers.local.catalogue import Catalogue, plain_text
 from rebut.readers.local.evidence import Evidence, Piece
 from rebut.readers.local.facts import Facts
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.measures import only_sum
-from rebut.readers.local.numbers.counts import Count, counts, is_vague, things
+from rebut.readers.local.measures import base_sum
+from rebut.readers.local.numbers.counts import Count, counts, is_doubtful, is_vague, things
 from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import alike, claimed_sign, in_unit_of, one_of
-from rebut.readers.local.numbers.rates import Rate, periods, rates
+from rebut.readers.local.numbers.rates import ONE_PERIOD, Rate, periods, rates
 from rebut.readers.local.pricing.prices import Priced, stems
-from rebut.readers.local.pricing.terms import Part
+from rebut.readers.local.pricing.terms import FLAT, Part, terms
+
+_CHANGES = (Part.DISCOUNT, Part.SURCHARGE, Part.EXTRA, Part.EXCESS)
 
 
 @dataclass
@@ -57,7 +59,7 @@ class Billing:
             if rate and rate.key in keys and fact and fact.value not in (Quantity(0), Quantity(1)):
                 value = Arithmetic(value, "/", number.name)
         several = self._several(text, bill)
-        if self._is_mixed_party(bill, several):
+        if several is None or self._is_mixed_party(bill, several) or self._may_be_changed():
             return None
         value = Arithmetic(value, "*", Quantity(several)) if several != 1 else value
         if value != total.name:
@@ -84,6 +86,10 @@ class Billing:
             return next((each for each in fitting if bill.parts[each] is Part.CAP), None)
         if cue("total").search(text) and sum(each.kind == figure.kind for each in figures(text)) == 1:
             return None
+        if fee := FLAT.search(text):
+            flat = [each for each in fitting if fee.group().lower() in each.meaning.lower()]
+            if len(flat) == 1 and sum(each.kind == figure.kind for each in figures(text)) == 1:
+                return flat[0]
         prices = [each for each in bill.parts if bill.parts[each] is Part.PRICE]
         usual = stems(" ".join(wording for each in prices for wording in (each.meaning, *each.also)))
         is_step = any(alike(each, figure) and each.value > figure.value for each in figures(self.answer))  # type: ignore[operator]
@@ -105,7 +111,7 @@ class Billing:
     def _sum(self, number: Predicate) -> Fact | None:
         unit = one_of(number.unit)
         unit = replace(unit, per=next((each.key for each in periods(number.meaning)), ""))
-        found = only_sum(self.evidence, number.meaning, unit, self.judge)
+        found = base_sum(self.evidence, number.meaning, unit, self.judge)
         return Fact(number.name, Quantity(found.low, number.unit), quote=found.quote) if found else None
 
     def _count(
@@ -122,7 +128,10 @@ class Billing:
             found = self._likeliest(found, rate)
         if found:
             quote = Piece(tuple(self.evidence.said)).at(found[0].place).quote
-            return Fact(number.name, Quantity(found[0].value) if len(found) == 1 else None, quote=quote)
+            # "For each hour" does not say what half of one costs.
+            part = found[0].value.denominator > 1 and rate.is_period and bill.is_metered(number)
+            sure = len(found) == 1 and not part and not is_doubtful(case, found[0])
+            return Fact(number.name, Quantity(found[0].value) if sure else None, quote=quote)
         usual = self._usual(number, rate, text, figure, bill, keys)
         return None if usual is None else Fact(number.name, Quantity(usual))
 
@@ -138,19 +147,19 @@ class Billing:
     ) -> int | None:
         """The count that goes without saying, if there is one."""
         case, users = self.evidence.text, [each for each in bill.parts if number.name in bill.counts[each]]
-        named = rate.key in {each.key for part in users for each in periods(part.meaning)}
+        named = rate.is_period and any(ONE_PERIOD.match(each.meaning) for each in users)
         single = rate.is_period and re.search(rf"\b(?:one|a single|this|that|the) {rate.noun}\b", text, re.I)
         if rate.key in keys or named or single or (rate.recurs and not bill.is_metered(number)):
             return 1
         optional = [each for each in users if bill.parts[each] is Part.EXTRA and self._is_optional(each)]
         if users and optional == users and not any(map(self._is_taken, users)):
             return 0
-        if is_vague(case, rate):
+        if rate.unit.kind or is_vague(case, rate):
             return None
-        if rate.unit.kind or rate.noun == "item":
+        if rate.noun == "item":
             prices = (each for each in bill.parts if bill.parts[each] is Part.PRICE)
             listed = any(bill.lists(figure, each) for each in prices) and not cue("total").search(text)
-            return 1 if listed and not (rate.unit.kind and bill.is_metered(number)) else None
+            return 1 if listed else None
         mentioned = re.search(rf"\b{re.escape(rate.noun)}\b", case, re.I) or rate.key == "person"
         only_extra = users and all(bill.parts[each] is Part.EXTRA for each in users)
         unsaid = only_extra and not optional and not mentioned and rate.key not in bill.keys_of(Part.PRICE)
@@ -167,13 +176,38 @@ class Billing:
             fact and fact.value is not False for each in inputs if [fact := self.facts.found[each.name]]
         )
 
-    def _several(self, text: str, bill: Priced) -> Fraction:
-        """How many of the thing itself are claimed for, where its price does not say "each"."""
+    def _several(self, text: str, bill: Priced) -> Fraction | None:
+        """How many of the thing are claimed for, where its price does not say "each". None if unclear."""
         counted = {rate.key for each in bill.numbers if (rate := Rate.asked_by(each.meaning))}
         if any(not Rate(each).is_period and not Rate(each).unit.kind for each in counted):
             return Fraction(1)
         found = [count.value for count, noun in things(text) if noun and Rate(noun).key not in counted]
-        return found[0] if len(found) == 1 else Fraction(1)
+        if found:
+            return found[0] if len(found) == 1 else None
+        priced = stems(" ".join(each.meaning for each in bill.parts if bill.parts[each] is Part.PRICE))
+        found = [
+            count.value
+            for count, noun in things(self.evidence.text)
+            if count.value != 1 and stems(noun) & priced and Rate(noun).key not in counted
+        ]
+        if not found or re.search(r"\b(?:each|per|apiece)\b", text):
+            return Fraction(1)
+        return found[0] if len(found) == 1 and cue("total").search(text) else None
+
+    def _may_be_changed(self) -> bool:
+        """Whether the case meets a discount or a surcharge that stands apart from every bill."""
+        catalogue, policy = self.catalogue, self.catalogue.policy
+        billed = {
+            quote for each in catalogue.prices if each.parts for quote in catalogue.quotes(each.amount.name)
+        }
+        for other in (each for each in catalogue.prices if each.outcome and not each.is_stated):
+            quotes = {quote for rule in policy.rules_for(other.amount.name) for quote in rule.quotes}
+            if any(each.part in _CHANGES for quote in quotes - billed for each in terms(plain_text(quote))):
+                inputs = policy.inputs_for(other.amount.name)
+                self.facts.read(inputs)
+                if any(self.facts.bear_out(Literal(each.name)) for each in inputs):
+                    return True
+        return False
 
     def _is_mixed_party(self, bill: Priced, several: Fraction) -> bool:
         """Whether people who may pay different prices are counted together. One case has one age."""

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from rebut.discourse.relations import Relation
@@ -15,9 +16,8 @@ from rebut.readers.local.catalogue import Catalogue, plain_text
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.measures import measure
-from rebut.readers.local.numbers.counts import things
-from rebut.readers.local.numbers.derived import count_of
+from rebut.readers.local.measures import base_sum
+from rebut.readers.local.numbers.counts import counts, is_doubtful, things
 from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import (
     alike,
@@ -30,7 +30,7 @@ from rebut.readers.local.numbers.quantities import (
     rate_of,
     symbol,
 )
-from rebut.readers.local.numbers.rates import rates
+from rebut.readers.local.numbers.rates import Rate, plural, rates, singular
 from rebut.readers.local.pricing.prices import Priced, stems
 from rebut.readers.local.totals import Totals
 from rebut.readers.local.wording import as_sentence
@@ -96,19 +96,19 @@ class Sums:
         unit = one_of(amount.unit)
         unit = replace(unit, per=unit.per or next((each.per for each in listed), ""))
         value = Quantity(in_unit_of(figure, unit), amount.unit)
+        if not figure.bound and not per and self._repays(amount):
+            repaid = Aggregate("min", self._limit_and_cost(amount, rate))
+            return Comparison(self._computed(amount, amount.unit, repaid), "=", value)
         if rate and self.catalogue.is_local and not per:
-            counts = count_of(self.evidence.text, rate)
+            counted = self._counts(rate)
             is_listed = any(in_unit_of(figure, each) == number(each) for each in listed)
-            if cue("total").search(text) or (not is_listed and (counts or rate not in ("year", "month"))):
+            if cue("total").search(text) or (not is_listed and (counted or rate not in ("year", "month"))):
                 caps = [
                     quantity(each)
                     for each, words in stated
                     if alike(each, figure) and re.search("max|cap", words[each.start : each.end])
                 ]
-                return Comparison(self._times(amount, rate, counts, caps), "=", value)
-        if _bound(amount) == "<" and not figure.bound and (cost := self._cost(amount, rate)):
-            repaid = self._computed(amount, amount.unit, Aggregate("min", (amount.name, cost)))
-            return Comparison(repaid, "=", value)
+                return Comparison(self._times(amount, rate, counted, caps), "=", value)
         if _bound(amount) and not figure.bound:
             return Comparison(amount.name, ">=" if _bound(amount) == "<" else "<=", value)
         if _bound(amount) or rate:
@@ -132,41 +132,57 @@ class Sums:
 
     def covered(self, amounts: list[Predicate]) -> list[Comparison]:
         """What "in full" claims of a limit on what is repaid: that the case's cost is within it."""
-        limits = (each for each in amounts if _bound(each) == "<")
-        return [Comparison(each.name, ">=", cost) for each in limits if (cost := self._cost(each, ""))][:1]
+        pairs = [self._limit_and_cost(each, "") for each in amounts if self._repays(each)][:1]
+        return [Comparison(limit, ">=", cost) for limit, cost in pairs]
 
-    def _cost(self, limit: Predicate, rate: str) -> Quantity | None:
-        """The case's one sum, where a limit caps how much of it is repaid, for one night or item."""
-        unit, case = one_of(limit.unit), self.evidence.text
-        sums = [each for each in figures(case) if alike(each, unit)]
-        if (
-            unit.kind != "money"
-            or len(sums) != 1
-            or sums[0].bound
-            or not cue("repayment").search(limit.meaning)
-        ):
-            return None
+    def _repays(self, limit: Predicate) -> bool:
+        """Whether an amount caps how much is repaid of a sum that the case gives."""
+        repaid = _bound(limit) == "<" and cue("repayment").search(limit.meaning)
+        return bool(repaid and one_of(limit.unit).kind == "money" and self._costs(limit))
+
+    def _costs(self, limit: Predicate) -> list[Figure]:
+        return [each for each in figures(self.evidence.text) if alike(each, one_of(limit.unit))]
+
+    def _limit_and_cost(self, limit: Predicate, rate: str) -> tuple[Expression, Expression]:
+        """Both for the whole stay or order, where the limit is for one night or item."""
+        costs = self._costs(limit)
+        exact = [] if any(each.bound for each in costs) else [*map(quantity, costs)]
+        cost = self._given(f"The cost is {BLANK}.", limit.unit, exact)
         rate = rate or next((each.noun for each in rates(*limit.meaning.split(BLANK, 1))), "")
-        several = rate and not sums[0].per and any(count != Quantity(1) for count, _ in count_of(case, rate))
-        return None if several else quantity(sums[0])
+        recurs = rate and Rate(rate).recurs
+        if not rate or recurs or not (counted := self._counts(rate)):
+            return limit.name, cost
+        count = self._given(f"The number of {plural(rate)} is {BLANK}.", "", counted)
+        each_time = rate_of(costs[0], self.evidence.text)
+        return Arithmetic(limit.name, "*", count), Arithmetic(cost, "*", count) if each_time else cost
+
+    def _counts(self, noun: str) -> list[Quantity | None]:
+        case = self.evidence.text
+        found = counts(case, Rate(singular(noun.split()[-1])), self.evidence.as_of)
+        return [None if is_doubtful(case, each) else Quantity(each.value) for each in found]
 
     def _for_each(self, text: str, amount: Predicate, value: Quantity, figure: Figure) -> Comparison:
         """A sum for one thing, or a total for as many as the claim or the case counts."""
-        items = [(quantity(each), each) for each in figures(text) if not each.kind and each != figure]
+        items: list[Quantity | None] = [
+            quantity(each) for each in figures(text) if not each.kind and each != figure
+        ]
         if not items and self.catalogue.is_local:
             named = (
                 count for count, noun in things(self.evidence.text) if stems(noun) & stems(amount.meaning)
             )
-            items = [(Quantity(each.value), figure) for each in named if each.value != 1]
+            items = [Quantity(each.value) for each in named if each.value != 1]
+            personal = any(cue("person").fullmatch(singular(each)) for each in amount.meaning.lower().split())
+            if personal and not items and any(each != Quantity(1) for each in self._counts("person")):
+                items = [None]  # the others may pay another price
         whole = not self.catalogue.is_local and cue("total").search(amount.meaning)
         if figure.kind == "money" and items and cue("total").search(text) and not whole:
             return Comparison(self._times(amount, "item", items, []), "=", value)
         return Comparison(amount.name, figure.bound or "=", value)
 
-    def _given(self, meaning: str, unit: str, found: list[tuple[Quantity, Figure]]) -> str:
+    def _given(self, meaning: str, unit: str, found: Sequence[Quantity | None]) -> str:
         """A number that the policy has no name for. Of several candidates, none is guessed."""
         name = self.additions.declare(Predicate("case_number", meaning, Kind.NUMBER, unit=unit))
-        self.facts += [Fact(name, found[0][0] if len(found) == 1 else None)] if found else []
+        self.facts += [Fact(name, found[0] if len(found) == 1 else None)] if found else []
         return name
 
     def _computed(self, amount: Predicate, unit: str, value: Expression) -> str:
@@ -179,25 +195,24 @@ class Sums:
         return name
 
     def _times(
-        self, amount: Predicate, rate: str, counts: list[tuple[Quantity, Figure]], caps: list[Quantity]
+        self, amount: Predicate, rate: str, counted: Sequence[Quantity | None], caps: list[Quantity]
     ) -> str:
-        product = Arithmetic(amount.name, "*", self._given(f"The number of {rate}s is {BLANK}.", "", counts))
+        count = self._given(f"The number of {plural(rate)} is {BLANK}.", "", counted)
+        product = Arithmetic(amount.name, "*", count)
         return self._computed(amount, amount.unit, Aggregate("min", (product, caps[0])) if caps else product)
 
     def _share(self, text: str, figure: Figure, share: Predicate) -> Comparison | None:
         """A sum is the share itself, or else what is left once a discount or a fee has come off."""
-        found = [(quantity(each), each) for each in figures(self.evidence.text) if alike(each, figure)]
-        if any(each == quantity(figure) for each, _ in found) and (
-            is_recalled(text, figure) or len(figures(text)) > 1
-        ):
+        found = [quantity(each) for each in figures(self.evidence.text) if alike(each, figure)]
+        if quantity(figure) in found and (is_recalled(text, figure) or len(figures(text)) > 1):
             return None
         whole = re.search(rf"{BLANK} of (.+?)[.,]", share.meaning)
         meaning = as_sentence(
             f"{whole[1] if whole else 'the sum that the percentage is taken of'} is {BLANK}"
         )
-        if whole and len(found) > 1:
-            tied = measure(self.evidence, meaning, figure, self.judge)
-            found = [each for each in found if tied and each[0].magnitude == tied.usual]
+        if whole or len(found) == 1:
+            tied = base_sum(self.evidence, meaning, replace(figure, per="", bound=""), self.judge)
+            found = [each for each in found if tied and each.magnitude == tied.usual][:1]
         base, part = self._given(meaning, symbol(figure.unit), found), _part(text, share)
         return Comparison(
             self._computed(share, symbol(figure.unit), Arithmetic(base, "*", part)), "=", quantity(figure)

@@ -18,7 +18,7 @@ from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.numbers.quantities import alike, one_of
 from rebut.readers.local.numbers.rates import Rate, plural, rates
 from rebut.readers.local.pricing.prices import stems
-from rebut.readers.local.pricing.terms import Part, Stretch, Term, stretches, terms
+from rebut.readers.local.pricing.terms import FLAT, Part, Stretch, Term, stretches, terms
 
 _NEAR = 2  # paragraphs or list items between a price and what changes it, unless the price is in a table
 _OPENER = r"(?:This is a case of |It is )?(?:for |on )?"
@@ -43,6 +43,7 @@ class Entry:
     free: dict[str, Stretch] = field(default_factory=dict)  #: by the key of a rate
     most: dict[str, Stretch] = field(default_factory=dict)
     waivers: list[Norm] = field(default_factory=list)
+    is_standing: bool = False  #: an extra that everyone pays
 
 
 @dataclass(eq=False)
@@ -132,6 +133,17 @@ def _is_later(entry: Entry, tariff: Tariff) -> bool:
     near = entry.sentence.paragraph - first.sentence.paragraph <= bool(entry.sentence.kind is Kind.ITEM)
     same = _signature(entry)[:2] == _signature(first)[:2] and not entry.term.whole
     return bool(same and covers and counts and entry.term.rates and near and not own)
+
+
+def _stands_beside(entry: Entry, tariff: Tariff) -> bool:
+    """Whether two prices of one paragraph are a rate and the flat fee that goes with it."""
+    first = tariff.entries[0]
+    rated, flat = (entry, first) if entry.term.rates else (first, entry)
+    near = entry.sentence.paragraph - tariff.entries[-1].sentence.paragraph <= (
+        entry.sentence.kind is Kind.ITEM
+    )
+    same = _signature(entry)[:2] == _signature(first)[:2] and not entry.sentence.cells
+    return bool(near and same and rated.term.rates and not flat.term.rates and FLAT.search(flat.term.clause))
 
 
 def _rival_of(entry: Entry, tariff: Tariff, home: Mapping[Norm, Matter]) -> bool:
@@ -252,7 +264,8 @@ def _condition(entry: Entry, tariff: Tariff) -> None:
     )[0]
     changes = term.part in (Part.EXTRA, Part.DISCOUNT, Part.SURCHARGE) and not entry.free
     alone = entry.sentence is not tariff.entries[0].sentence and all(each.is_period for each in term.rates)
-    unconditional = changes and alone and not entry.conditions and not cue("all_of").search(term.clause)
+    always = entry.is_standing or cue("all_of").search(term.clause)
+    unconditional = changes and alone and not entry.conditions and not always
     if changes and (cue("optional").search(term.clause) or unconditional):
         if wording.BLANK in subject or re.fullmatch(r"we|you|there|it|they", subject, re.I):
             tariff.unread += [] if entry.conditions else [entry.sentence]
@@ -354,6 +367,8 @@ def _gathered(entries: Iterator[Entry], home: Mapping[Norm, Matter]) -> list[Tar
         recent = [each for each in recent[-12:] if each.entries[0].sentence.section == entry.sentence.section]
         if entry.term.part is Part.PRICE and recent and _is_later(entry, recent[-1]):
             entry.term = replace(entry.term, part=Part.EXTRA)
+        elif entry.term.part is Part.PRICE and recent and _stands_beside(entry, recent[-1]):
+            entry.term, entry.is_standing = replace(entry.term, part=Part.EXTRA), True
         if entry.term.part is Part.PRICE:
             target = next((each for each in reversed(recent) if _rival_of(entry, each, home)), None)
         else:

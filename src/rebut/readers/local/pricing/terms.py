@@ -28,6 +28,11 @@ _EARNINGS = re.compile(r"(?:'s?| of) (?:\w+ )?(pay|salary|wages?|rent|fees?|inte
 _WHOLE = re.compile(
     r" (?:of|on) ((?:the|your|its|their|that|any|each) [a-z' -]+?)(?=$|[,.;]| (?:on|for|in|up|after|if|as)\b)"
 )
+FLAT = re.compile(
+    r"\b(?:booking|admin\w*|service|handling|processing|set-?up|call-?out|standing|fixed|flat|base|one-off)"
+    r" (?:fee|charge)\b",
+    re.I,
+)
 _SUMMED = ("mass", "volume", "time")  # besides money: a dose by weight, leave for each month worked
 
 
