@@ -37,6 +37,7 @@ def cut(answer):
         "You are a member. It therefore ships free.",
         "It ships free. This is because you are a member.",
         "- You are a member.\n- So it ships free, which is nice.",
+        "Although it is heavy, it ships free, because you are a member.",
     ],
 )
 def test_a_reason_is_found_on_either_side_of_its_conclusion(answer):
@@ -93,6 +94,7 @@ def test_an_either_or_has_all_its_options(answer, options):
         "Just because it ships free doesn't mean you are a member.",
         "It ships free if either you are a member or you spend $50.",
         "So, are you a member?",
+        "It ships free, which could be because you are a member or because you spent $50.",
         "So it ships free.",
     ],
 )

@@ -82,9 +82,15 @@ _NEW_SUBJECT = re.compile(
 )
 _AND = re.compile(rf"(?:,? (?:and|but)|;) (?={_SUBJECT}|{_FINITE})|, (?:and|but) ", re.I)
 _DISOWNED = re.compile(
-    r"\bjust because\b|(?:n't|not|never) (?:\w+ly )?(?:mean|follow|imply|prove|because)\b", re.I
+    r"\b(?:just|or|(?:may|might|could) be|perhaps|maybe) because\b"
+    r"|(?:n't|not|never) (?:\w+ly )?(?:mean|follow|imply|prove|because)\b",
+    re.I,
 )
-_REMARK = re.compile(rf", which [^,]*,(?= {_FINITE})|, (?:which|although|though|even|despite|but)\b.*", re.I)
+_REMARK = re.compile(
+    rf", which [^,]*,(?= {_FINITE})|, (?:which|although|though|even|despite|but)\b.*"
+    r"|^(?:although|(?:even )?though|despite) [^,]+, ",
+    re.I,
+)
 
 _CHOICES = r"(?:options?|choices?|ways?|possibilit(?:y|ies)|alternatives?|routes?)"
 _EITHER = re.compile(r"\beither ", re.I)
