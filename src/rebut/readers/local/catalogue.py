@@ -118,7 +118,7 @@ class Catalogue:
             for each in self.policy.vocabulary.values()
             if each.kind is not Kind.SWITCH
             and each.meaning not in attached
-            and self.policy.rules_for(each.name)
+            and (self.policy.rules_for(each.name) or (each.kind is Kind.OUTCOME and not local))
             if each.kind in (Kind.OUTCOME, Kind.AMOUNT) or not local
             if self.is_ruled(each.name)
             or not any(rule.quotes for rule in self.policy.rules_for(each.name))
