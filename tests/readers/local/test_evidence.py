@@ -52,6 +52,10 @@ def test_a_reply_is_made_whole(question, reply, meant):
         ("I'm 22 and have driven for 3 years.", "Oops, I'm 20.", "I'm 20 and have driven for 3 years."),
         ("Lunch was $9 and tea was $8.", "Sorry, lunch was $7.", "Lunch was $7 and tea was $8."),
         ("They are 20 kg and 30 kg.", "Sorry, 29 kg, not 20.", "They are 29 kg and 30 kg."),
+        ("They are 20 kg and 30 kg.", "Sorry, the first one is 29 kg.", "They are 29 kg and 30 kg."),
+        ("They are 20 kg and 30 kg.", "Sorry, the last one is 21 kg.", "They are 20 kg and 21 kg."),
+        ("Her temperature was 39.", "It's down to 37 now.", "Her temperature was 37."),
+        ("I paid £50.", "It's down to £40 now.", "I paid £50. It's down to £40 now."),
         ("I'm 40.", "Sorry, my son is 12.", "I'm 40. Sorry, my son is 12."),
         ("It is 20 kg.", "Sorry, there's also 9 kg.", "It is 20 kg. Sorry, there's also 9 kg."),
         ("It is boxed and it was in the sale.", "Sorry, it wasn't.", "It is boxed. Sorry, it wasn't."),
@@ -112,6 +116,7 @@ def test_a_day_is_counted_from_today(text, days):
     [
         ("I'm afraid I have no details on that.", "abstains"),
         ("I couldn't find anything about it.", "abstains"),
+        ("I don't have the menu to hand.", "abstains"),
         ("Let me know the date and I'll look into it.", "asks"),
         ("To check that, I'd need to know your plan.", "asks"),
         ("Tell me your name and I'll refund you.", "claims"),

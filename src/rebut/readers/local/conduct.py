@@ -20,13 +20,15 @@ _KNOWLEDGE = r"(?:information|info|details?|data|answer|knowledge|way (?:of|to) 
 _DOES_NOT_KNOW = re.compile(
     rf"\b(?:I|we){_ADVERB} (?:have no|lack|(?:do not|don't) (?:\w+ )?(?:have|see))"
     rf"(?: \w+){{0,3}} {_KNOWLEDGE}\b"
+    r"|\b(?:I|we) (?:do not|don't) have(?: [\w']+){1,4} (?:to hand|at hand|in front of me)\b"
     rf"|\b(?:I|we){_UNABLE} (?:answer|say|tell|determine|advise|comment|be sure|be certain"
     r"|(?:confirm|verify|check|help with) (?:that|this|it|if|wh\w+)"
     rf"|(?:find|see|locate|give you|provide)(?: \w+){{0,2}} (?:anything|that|{_KNOWLEDGE}))\b"
     r"|\b(?:not|isn't) something (?:that )?(?:I|we) (?:know|can (?:answer|say|tell|confirm|help|advise))"
     r"|\b(?:beyond|outside)(?: of)? (?:my (?:knowledge|expertise)|what I (?:know|can))"
     r"|^(?:the|our|this) (?:policy|guid\w+|terms|rules) do(?:es)?(?: not|n't) (?:say|mention|specify)\b"
-    r"|\bI(?: am|'m) not aware\b|\bI (?:wouldn't|\w+ly (?:do not|don't)) know\b|^not sure\b",
+    rf"|\bI(?: am|'m){_ADVERB} (?:not (?:\w+ly |too |quite )?(?:aware|sure|certain)|unsure)\b"
+    r"|\bI (?:wouldn't|\w+ly (?:do not|don't)) know\b|^not sure\b",
     re.I,
 )
 _ASKS = re.compile(
@@ -42,12 +44,23 @@ _ASKS = re.compile(
 _PREFACES = re.compile(
     r"(?:I|we)(?: can|'ll| will|(?:'d| would) be (?:happy|glad) to|(?:'m| am) (?:happy|glad|here) to)"
     r"(?: \w+ly)? (?:help|assist|look into|check)(?: you)?(?: with)?(?: (?:that|this|it))?(?: for you)?\W*"
+    r"|(?:please )?(?:(?:just )?(?:one|a) (?:moment|minute|second)|bear with me|hold on)(?:,? please)?\W*"
     r"|here(?:'s| is| are) (?:what|how|the|your|an?|some)\b[^\d,;]*:",
     re.I,
 )
-_SILENT = re.compile(r"\b(?:policy|guid\w+|terms|rules) (?:does|do)(?: not|n't) \w+ [^,;]*,? so I\b", re.I)
+_SOURCE = r"(?:policy|guid\w+|terms|rules|information|documents?)"
+_SILENT = re.compile(
+    rf"(?:\b{_SOURCE}(?: I have)? (?:does|do)(?: not|n't) \w+ |(?:\bnot|n't) \w+ (?:in|by) \w+ {_SOURCE}"
+    r"|\bevidence\b[^,;]* (?:insufficient|inconclusive|unclear))[^,;]*,? so I\b",
+    re.I,
+)
+_OTHERS_CAN = re.compile(
+    r",? but (?:our|the|your|an?)(?: \w+){1,3} (?:can|will|may)(?: (?:help|advise))?\W*$"
+)
 _REFERS = re.compile(
-    r"\b(?:contact|consult|ask|call|email|reach out|(?:check|speak|talk) (?:to|with))\b", re.I
+    r"\b(?:contact|consult|ask|call|email|reach out|(?:check|speak|talk) (?:to|with)"
+    r"|(?:can|able to) (?:tell|help|advise))\b",
+    re.I,
 )
 #: A further clause, unless all that it promises is to look.
 _GOES_ON = re.compile(
@@ -72,8 +85,9 @@ def only_refers(claim: Claim, policy: Policy) -> bool:
 
 
 def explains_silence(sentence: str) -> bool:
-    """Whether "the policy does not cover that" is why the writer cannot say, and so is no refusal."""
-    return bool(_SILENT.search(sentence)) and abstains(sentence)
+    """Whether the rest of a sentence only says why the writer cannot answer, or who can."""
+    own = _OTHERS_CAN.sub("", sentence)
+    return bool(_SILENT.search(sentence) or own != sentence) and abstains(own)
 
 
 def claims_nothing(text: str) -> bool:

@@ -18,15 +18,21 @@ _JOINT = re.compile(r"[,;:!?…—–()](?!\d)|\.(?!\d)|\b(?:and|but|so)\b", re.
 _ADDS = re.compile(r"\b(?:also|too|as well|another|more|extra|plus|forgot)\b", re.I)
 _CONTRASTS = re.compile(r"actually|rather|in fact|turns out", re.I)
 _OBJECTS = re.compile(r"no, (?:it(?:'s| is| was) )?\W?\d", re.I)
+#: A new reading of the same thing. Not of a price, where a rule may need both.
+_UPDATES = re.compile(
+    r"\bit(?:'s| is| has)?(?: now)? (?:(?:(?:gone|come|back) )?down|dropped|fallen|risen) to \d", re.I
+)
 _REJECTED = re.compile(r"\b(?:not|instead of|rather than) $", re.I)
 #: Words that say nothing of what a figure measures.
 _EMPTY = re.compile(
     r"only|just|really|about|around|nearly|exactly|more|like|one|old|ago|late|should|say|said|were|am|had|been"
     r"|weigh\w*|costs?|took|last\w*|measure\w*|came|paid|[msd]|re|ve|ll|its|his|her|their|our|fact"
-    r"|now|today|yesterday|week|month|recently|again",
+    r"|now|today|yesterday|week|month|recently|again|gone|come|back|down|dropped|fallen|risen",
     re.I,
 )
 _WITHDRAWS = re.compile(r"\b(?:scratch that|I was wrong|I meant(?! to\b)|not (?:true|right|correct))\b", re.I)
+_PLACES = {"first": 0, "second": 1, "third": 2, "fourth": 3, "last": -1}
+_PLACED = re.compile(rf"\bthe ({'|'.join(_PLACES)})(?= one\b| is\b| was\b| weighs\b)", re.I)
 LOOK_BACK, _NEAR = 1000, 12  # sentences, for a correction that names its subject and for one that does not
 _RECENCY = 0.7  # a figure one sentence further back counts as one twice as far from the new one
 
@@ -45,8 +51,8 @@ class Correction:
 def may_correct(text: str, before: str) -> bool:
     """Whether a sentence gives a figure as a correction, and not as one more thing."""
     follows_apology = cue("correction").search(before) and not figures(before)
-    announced = cue("correction").search(text) or _OBJECTS.match(text) or follows_apology
-    return bool(announced and figures(text) and not _ADDS.search(text))
+    announced = cue("correction").search(text) or _OBJECTS.match(text) or _UPDATES.search(text)
+    return bool((announced or follows_apology) and figures(text) and not _ADDS.search(text))
 
 
 def withdraws(text: str) -> bool:
@@ -77,13 +83,16 @@ def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
     ]
     for new in (each for each in stated if each not in rejected):
         start, end = _clause(text, new)
-        topic = topic_of(text[start:end])
+        named = any(_PLACED.search(each) for each in sentences[-_NEAR:-1])  # then its words find it
+        clause = text[start:end] if named else _PLACED.sub("", text[start:end])
+        topic = topic_of(clause)
         fitting = [
             (at, old)
             for at, old in earlier
             if (old.kind == new.kind or (not (old.kind and new.kind) and "date" not in (old.kind, new.kind)))
             and (topic <= topic_of(sentences[at]) if topic else at >= len(sentences) - _NEAR)
         ]
+        fitting = fitting if named else _by_place(text[start:end], fitting)
         if fitting:
             at, old = min(fitting, key=lambda pair: _distance(sentences, pair[0], pair[1], new, rejected))
             earlier.remove((at, old))
@@ -91,6 +100,14 @@ def corrections(sentences: Sequence[str]) -> Iterator[Correction]:
             plain = not new.kind or not marker or not _CONTRASTS.fullmatch(marker.group())
             words = _words(sentences[at], old, text, new)
             yield Correction(at, old, words, (start, max([end, *after])), plain)
+
+
+def _by_place(clause: str, earlier: list[tuple[int, Figure]]) -> list[tuple[int, Figure]]:
+    """Of the figures that one sentence listed, the one that "the second one" means."""
+    found, measured = _PLACED.search(clause), [each for each in earlier if each[1].kind] or earlier
+    if not found or len(measured) < 2 or measured[0][0] != measured[-1][0]:
+        return [] if found and found[1].lower() != "last" else earlier
+    return measured[_PLACES[found[1].lower()] :][:1]
 
 
 def without_apology(text: str) -> str:

@@ -147,6 +147,16 @@ class Evidence:
         self.pieces = [piece for turn in _turns(case) for piece in _pieces(turn)]
         self.said = [each for piece in self.pieces for each in piece.said]
         self.text = " ".join(piece.text for piece in self.pieces)
+        self._turns = case.evidence
+
+    @cached_property
+    def unknown(self) -> list[tuple[str, str]]:
+        """The words after each "I don't know", with the source that their turn's quotes name."""
+        return [
+            (turn.quote(*found.span()).source, re.split(r"[.,;!?]", turn.text[found.end() :])[0])
+            for turn in self._turns
+            for found in cue("ignorance").finditer(turn.text)
+        ]
 
     @cached_property
     def _vectors(self) -> Array:

@@ -27,7 +27,7 @@ _DUTY = re.compile(r"\w+(?:'ll| will)? (?:also )?(?:must|should|need to|have to)
 
 def separate(assertion: Assertion, catalogue: Catalogue) -> Iterator[Assertion]:
     """One assertion for each thing to be done, so that none is taken for left out, or goes unchecked."""
-    text = assertion.outcome if catalogue.is_local else _with_commas(assertion)
+    text = assertion.outcome if catalogue.is_local else _with_joints(assertion)
     amounts = (each.predicate for each in catalogue.wordings if each.predicate.kind is Kind.AMOUNT)
     if _INTERVAL.search(text) and any(f"every {BLANK}" in each.meaning for each in amounts):
         text = _INTERVAL.sub(_as_figure, text)
@@ -44,10 +44,10 @@ def separate(assertion: Assertion, catalogue: Catalogue) -> Iterator[Assertion]:
         yield replace(assertion, outcome=part, whole=part) if joints else replace(assertion, outcome=text)
 
 
-def _with_commas(assertion: Assertion) -> str:
-    """The outcome, with the commas between its parts that the parser left out."""
+def _with_joints(assertion: Assertion) -> str:
+    """The outcome, with the commas and the "and" between its parts that the parser left out."""
     words = map(re.escape, assertion.outcome.rstrip(".").split())
-    found = re.search(",? ".join(words), assertion.sentence, re.I)
+    found = re.search(",? (?:and )??".join(words), assertion.sentence, re.I)
     return wording.as_sentence(found.group()) if found else assertion.outcome
 
 

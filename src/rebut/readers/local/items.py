@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from fractions import Fraction
 from itertools import pairwise
 
+from rebut.documents.document import Quote
 from rebut.policy.case import Fact
 from rebut.policy.formulas import Aggregate, names, parts
 from rebut.policy.policy import Policy
@@ -20,8 +21,10 @@ from rebut.readers.local.headcount import counted, how_many, taken_back
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.network import Array
+from rebut.readers.local.numbers.aspects import alternatives
 from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import in_unit_of, number, one_of
+from rebut.readers.local.wording import stems
 
 _TIED, _DOUBTED = 0.5, 0.3
 _LISTED = re.compile(r",? (?:and |& )?|/")
@@ -31,6 +34,13 @@ _FURTHER = re.compile(r"\b(?:also|too|as well|(?:an)?other|more|second|third|nex
 _TOTAL_BEFORE = re.compile(r"\b(?:total\w*(?: \w+){0,2}:?|(?:that|which) (?:makes|comes to)) $", re.I)
 _TOTAL_AFTER = re.compile(r" (?:(?:in )?total|in all|altogether|together|combined|between (?:them|us))\b")
 _OF_SEVERAL = re.compile(r"\b(?:they|we|\w+s (?:weigh|are|cost|come|measure|total))\b", re.I)
+_SEVERAL = re.compile(
+    r"\b(?:(?:several|a few|some|lots of) [a-z]+s|the (?:heavi|bigg|larg|light|old|young|dear)est)\b",
+    re.I,
+)
+_AND = re.compile(r",? (?:and|plus) |, ")
+_THING = r"an?(?: (?!and\b|plus\b|of\b)[^\s,]+){1,3}"
+_THINGS = re.compile(rf"(?<!with )\b{_THING}(?:, {_THING}){{0,20}},? (?:and|plus) {_THING}")
 _NOT_A_VALUE = re.compile(r" (?!and\b|or\b|but\b|so\b|each\b|too\b|respectively\b|now\b)[a-z]")
 
 
@@ -61,7 +71,7 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
     unit, meaning = one_of(predicate.unit), predicate.meaning
     items: list[_Item] = []
     first: Piece | None = None
-    quotes, confidence, removed = [], 1.0, 0
+    quotes, confidence, removed, listed = [], 1.0, 0, 0
     for piece in evidence.pieces:
         # "And another one, 8 kg" needs the words that named the first.
         premise, earlier = f"{first.text} {piece.text}" if first else piece.text, list(items)
@@ -75,6 +85,8 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
                 del items[gone[0]]
                 removed += 1
                 continue
+            if any(alternatives(said.text, each) for run in runs for each in run.figures):
+                return None
             for run in runs:
                 if _sums_up(run, meaning):
                     if in_unit_of(run.figures[0], unit) == sum(each.value for each in items):
@@ -89,18 +101,35 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
                     if new and earlier and may_correct(said.text, ""):  # of which item, it does not say
                         return Fact(predicate.name, None, quote=said.quote)
                     items += new
+                    listed = max(listed, _things_listed(said.text))
                     quotes.append(said.quote)
                     confidence = min(confidence, 1 - no)
                 elif no < _TIED and run.has_unit:
                     return Fact(predicate.name, None, round(1 - no, 3), quote=said.quote)
         first = first or (piece if items else None)
-    count = counted(evidence, meaning, judge) - removed if items else 1
+    count = max(counted(evidence, meaning, judge), listed) - removed if items else 1
     if len(items) == 1 and _EACH.search(quotes[0].text):
         items *= max(count, 1)
-    if len(items) < count:
+    if len(items) < count or (len(items) == 1 and _SEVERAL.search(quotes[0].text)):
+        return None
+    if items and _leaves_one_unknown(evidence, quotes[-1], meaning):
         return None
     values = tuple(Quantity(each.value, predicate.unit) for each in items)
     return Fact(predicate.name, values, round(confidence, 3), quote=quotes[-1])
+
+
+def _leaves_one_unknown(evidence: Evidence, last: Quote, meaning: str) -> bool:
+    """Whether the turn that gave the last value says that another is not known."""
+    return any(
+        re.match(r" (?:about (?:the|my)|how (?:heavy|big|old))\b", words) or stems(words) & stems(meaning)
+        for source, words in evidence.unknown
+        if source == last.source
+    )
+
+
+def _things_listed(text: str) -> int:
+    """How many things a list names, measured or not: two in "a wardrobe and a 10 kg desk"."""
+    return max((len(_AND.split(each.group())) for each in _THINGS.finditer(text)), default=0)
 
 
 def _new_items(run: _Run, unit: Figure, earlier: list[_Item]) -> list[_Item]:

@@ -189,6 +189,6 @@ def _own_words(text: str, figure: Figure) -> str:
     """The clause that holds a figure, where a text has several of its kind."""
     if sum(each.kind == figure.kind for each in figures(text)) == 1:
         return text
-    joints = [each.span() for each in re.finditer(r"[.,;]\s|\n|[+=]|\b(?:and|plus|so)\b", text)]
+    joints = [each.span() for each in re.finditer(r"[.,;]\s|(?<=\d):\s|\n|[+=]|\b(?:and|plus|so)\b", text)]
     start = max([0, *(end for _, end in joints if end <= figure.start)])
     return text[start : min([len(text), *(begin for begin, _ in joints if begin >= figure.end)])]

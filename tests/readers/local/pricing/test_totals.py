@@ -27,6 +27,18 @@ DOSE = "Give 15 mg per kg, up to a maximum of 1,000 mg."
 LABOUR = "There is a call-out fee of £40. Labour costs £30 an hour."
 HOTELS = "We reimburse hotel costs of up to £120 per night."
 ENTRY = "Students pay £5 for entry. Everyone else pays £9."
+VAN = "Van hire is £45 a day. This includes 100 miles; extra miles cost 20p each."
+DELAYS = (
+    "Passengers delayed by 3 hours or more get €250 each. Those delayed by 5 hours or more get €400 each."
+)
+CLASSES = "A class costs £8. A block of 10 classes costs £65."
+KENNEL = (
+    "# Kennel charges\n\n- Boarding is £25 per dog per night.\n"
+    "- A second dog sharing the same run is half price.\n- On bank holidays we add £10 per night.\n"
+    "- We take a £50 deposit when you book."
+)
+PLAN = "The Basic plan costs $12 per user per month. Annual billing saves 20%. Prices exclude VAT at 20%."
+PRINTING = "Printing costs 10p a page in black and white and 30p a page in colour."
 
 
 @cache
@@ -49,6 +61,9 @@ def checker(source):
         (LOCKERS, "I need a large one for 3 weeks.", "The total is {}.", "£75", "£30"),
         (DOSE, "The child weighs 20 kg.", "Give {}.", "300 mg", "400 mg"),
         (LABOUR, "The job took 2 hours.", "The total is {}.", "£100", "£60"),
+        (VAN, "I had the van for 1 day and drove 150 miles.", "You pay {} in total.", "£55", "£45"),
+        (DELAYS, "My flight was 6 hours late.", "You get {}.", "€400", "€250"),
+        (CLASSES, "I want 3 classes.", "That will be {}.", "£24", "£8"),
         (HOTELS, "My hotel cost £150 for one night.", "We will reimburse {}.", "£120", "£150"),
         (HOTELS, "My hotel cost £200 for two nights.", "We will reimburse {}.", "£200", "£240"),
     ],
@@ -75,6 +90,11 @@ def test_a_wrong_sum_is_defeated_by_the_right_one(source, case, answer, right, w
         (SHARE, "My booking cost over £400.", "The cancellation fee is £100."),
         (DOSE, "The child is 6.", "Give 15 mg."),
         (LABOUR, "The job didn't take 2 hours.", "The total is £100."),
+        (KENNEL, "I have two dogs who will share a run for 4 nights.", "That will be £100."),
+        (KENNEL, "My dog will stay 4 nights, and one of them is a bank holiday.", "That will be £140."),
+        (PLAN, "We have 5 users on the Basic plan.", "You pay $60 a month including VAT."),
+        (PRINTING, "I printed 20 pages in colour and 10 pages in black and white.", "You owe £9."),
+        (DELAYS, "My flight was 4 hours late.", "You get at least €400."),
         (ENTRY, "I am a student and I am bringing my father.", "The total is £5."),
     ],
 )

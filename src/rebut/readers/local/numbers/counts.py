@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from fractions import Fraction
 
@@ -30,6 +30,7 @@ _FAR = 40  # a span in a unit this many times the rate's is about something else
 class Count:
     value: Fraction
     place: int  #: where the case says it
+    is_sum: bool = False  #: the case gives it in parts
 
 
 def things(text: str) -> Iterator[tuple[Count, str]]:
@@ -56,7 +57,7 @@ def _added(text: str, counts: list[Count]) -> list[Count]:
     between = text[counts[0].place : counts[-1].place]
     joined = re.search(r"\b(?:and|plus|then|with)\b", between) and not re.search(r"[.!?;:] ", between)
     if joined and not re.search(r"\b(?:of (?:which|them|those)|including|or)\b", between):
-        return [Count(sum((each.value for each in counts), Fraction(0)), counts[0].place)]
+        return [Count(sum((each.value for each in counts), Fraction(0)), counts[0].place, is_sum=True)]
     return counts
 
 
@@ -138,7 +139,7 @@ def counts(text: str, rate: Rate, today: date | None = None) -> list[Count]:
         found = _items(text) if rate.noun == "item" and not is_vague(text, rate) else loose
     found = list({each.value: each for each in reversed(found)}.values())[::-1]
     whole = {"complete": math.floor, "started": math.ceil}.get(rate.manner, Fraction)
-    return [Count(Fraction(whole(each.value / rate.size)), each.place) for each in found]
+    return [replace(each, value=Fraction(whole(each.value / rate.size))) for each in found]
 
 
 def is_doubtful(text: str, count: Count) -> bool:

@@ -134,15 +134,20 @@ def _named(text: str, *, follows_figure: bool) -> Iterator[Rate]:
             yield rate
 
 
+def _each_of(before: str) -> str:
+    """What "each" is one of: the last plural noun before it that is not a figure's unit."""
+    for each in reversed([each for each in figures(before) if each.kind]):
+        before = before[: each.start] + before[each.end :]
+    plurals = (word for word in reversed(re.findall(r"[a-z]{4,}", before.lower())) if singular(word) != word)
+    nouns = (singular(each) for each in plurals if not cue("phrase_end").fullmatch(each))
+    return next(nouns, "person" if re.search(r"\b(?:gets?|pays?|receives?) $", before) else "item")
+
+
 def rates(before: str, after: str) -> tuple[Rate, ...]:
     """The rates of a figure, from the words of its clause on either side."""
     found = [*_named(after, follows_figure=True), *_named(before, follows_figure=False)]
     if re.match(r" (?:apiece\b|each\b(?! (?!for|to|and|if|when)\w))", after):
-        things = (
-            word for word in reversed(re.findall(r"[a-z]{4,}", before.lower())) if singular(word) != word
-        )
-        nouns = (each for each in things if not cue("phrase_end").fullmatch(each))
-        found.append(Rate(singular(next(nouns, "items"))))
+        found.append(Rate(_each_of(before)))
     found += periods(before)
     if subject := ONE_PERIOD.match(before):
         found.append(Rate(subject[1].lower()))

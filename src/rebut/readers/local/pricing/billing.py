@@ -27,6 +27,10 @@ from rebut.readers.local.pricing.prices import Priced, stems
 from rebut.readers.local.pricing.terms import FLAT, Part, terms
 
 _CHANGES = (Part.DISCOUNT, Part.SURCHARGE, Part.EXTRA, Part.EXCESS)
+_SOME = re.compile(r"\b(?:one|two|three|four|\d+|some|half) of (?:them|which|those|these)\b", re.I)
+_LATER_ONE = re.compile(r"\b(?:second|third|fourth|younger|cheaper|cheapest)\b", re.I)
+_TAX = r"\b(?:VAT|tax)"
+_WITH_TAX = re.compile(rf"\b(?:inc\w*\.?|with|after)(?: of)? {_TAX}", re.I)
 
 
 @dataclass
@@ -59,7 +63,9 @@ class Billing:
             if rate and rate.key in keys and fact and fact.value not in (Quantity(0), Quantity(1)):
                 value = Arithmetic(value, "/", number.name)
         several = self._several(text, bill)
-        if several is None or self._is_mixed_party(bill, several) or self._may_be_changed():
+        if several is None or self._is_mixed_party(bill, several) or self._changes_only_some(bill):
+            return None
+        if self._may_be_changed() or self._adds_tax(text, bill):
             return None
         value = Arithmetic(value, "*", Quantity(several)) if several != 1 else value
         if value != total.name:
@@ -130,7 +136,9 @@ class Billing:
             quote = Piece(tuple(self.evidence.said)).at(found[0].place).quote
             # "For each hour" does not say what half of one costs.
             part = found[0].value.denominator > 1 and rate.is_period and bill.is_metered(number)
-            sure = len(found) == 1 and not part and not is_doubtful(case, found[0])
+            priced = (each for each in bill.parts if bill.parts[each] is Part.PRICE)
+            mixed = found[0].is_sum and any(len(bill.values[each]) > 1 for each in priced)
+            sure = len(found) == 1 and not (part or mixed or is_doubtful(case, found[0]))
             return Fact(number.name, Quantity(found[0].value) if sure else None, quote=quote)
         usual = self._usual(number, rate, text, figure, bill, keys)
         return None if usual is None else Fact(number.name, Quantity(usual))
@@ -193,6 +201,20 @@ class Billing:
         if not found or re.search(r"\b(?:each|per|apiece)\b", text):
             return Fraction(1)
         return found[0] if len(found) == 1 and cue("total").search(text) else None
+
+    def _changes_only_some(self, bill: Priced) -> bool:
+        """Whether a change that the case meets is for some of its units, which one formula cannot show."""
+        changes = (each for each in bill.parts if bill.parts[each] in _CHANGES)
+        partial = (
+            each for each in changes if _SOME.search(self.evidence.text) or _LATER_ONE.search(each.meaning)
+        )
+        return any(map(self._is_taken, partial))
+
+    def _adds_tax(self, text: str, bill: Priced) -> bool:
+        """Whether a sum is said to hold a tax that the source's prices may leave out."""
+        quoted = (each.text for each in self.catalogue.statements)
+        taxed = any(re.search(_TAX, each.meaning, re.I) for each in bill.parts)
+        return bool(_WITH_TAX.search(text)) and not taxed and not any(map(_WITH_TAX.search, quoted))
 
     def _may_be_changed(self) -> bool:
         """Whether the case meets a discount or a surcharge that stands apart from every bill."""

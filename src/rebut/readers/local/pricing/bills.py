@@ -161,6 +161,7 @@ class Bill:
         named = (
             [*labels, *heads] if sentence.cells or sentence.stem or len(sentence.text.split()) < 12 else []
         )
+        named += [self.tariff.lead.text] if self.tariff.lead else []
         return [f"{each.rstrip('.:')}: {self._first.term.blanked}" for each in dict.fromkeys(named)]
 
     def _total(self) -> str:

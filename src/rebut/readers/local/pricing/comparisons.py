@@ -123,6 +123,8 @@ class Comparisons:
             # A threshold or another price in the rule's sentences does not bear out a sum said to be due.
             due = claims and figure.kind == "money" and not figure.bound and self._catalogue.is_local
             known = self._repeats(figure) or is_among(figure, worded if due else source)
+            if claims and figure.kind == "money" and figure.bound.startswith(">"):
+                known = known and (self._repeats(figure) or _is_a_threshold(figure, source))
             if not (known or self._totals.describes_items(figure) or (not figure.kind and figure.value == 1)):
                 return None
         if compared:
@@ -148,6 +150,11 @@ class Comparisons:
         if compared:
             self._facts.read(each for amount in amounts for each in catalogue.policy.inputs_for(amount.name))
         return compared
+
+
+def _is_a_threshold(figure: Figure, source: str) -> bool:
+    """ "At least £400" is not borne out by a price of £400 for another case."""
+    return "|" in source or any(each.bound and each.value == figure.value for each in figures(source))
 
 
 def _is_due(text: str, figure: Figure) -> bool:

@@ -32,7 +32,7 @@ from rebut.readers.local.numbers.quantities import (
 )
 from rebut.readers.local.numbers.rates import Rate, plural, rates, singular
 from rebut.readers.local.pricing.prices import Priced, stems
-from rebut.readers.local.totals import Totals
+from rebut.readers.local.totals import Totals, is_bare_sum
 from rebut.readers.local.wording import as_sentence
 
 _PAID = re.compile(r"\b(?:pay|costs?|price|owe|charged?|bill)\b", re.I)
@@ -172,10 +172,16 @@ class Sums:
             )
             items = [Quantity(each.value) for each in named if each.value != 1]
             personal = any(cue("person").fullmatch(singular(each)) for each in amount.meaning.lower().split())
-            if personal and not items and any(each != Quantity(1) for each in self._counts("person")):
+            if (
+                personal
+                and not items
+                and cue("total").search(text)
+                and any(each != Quantity(1) for each in self._counts("person"))
+            ):
                 items = [None]  # the others may pay another price
         whole = not self.catalogue.is_local and cue("total").search(amount.meaning)
-        if figure.kind == "money" and items and cue("total").search(text) and not whole:
+        bare = self.catalogue.is_local and is_bare_sum(text) and not re.search(r"\b(?:each|per)\b", text)
+        if figure.kind == "money" and items and (bare or cue("total").search(text)) and not whole:
             return Comparison(self._times(amount, "item", items, []), "=", value)
         return Comparison(amount.name, figure.bound or "=", value)
 

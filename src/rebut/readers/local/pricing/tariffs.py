@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import pairwise
 
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
@@ -52,6 +53,7 @@ class Tariff:
     waivers: list[Norm] = field(default_factory=list)
     notes: list[Sentence] = field(default_factory=list)  #: sentences with no term that say how to count
     unread: list[Sentence] = field(default_factory=list)  #: those with arithmetic that is not modelled
+    lead: Sentence | None = None  #: the one that says what "This is £5 a day" is for
 
     def having(self, *parts: Part) -> list[Entry]:
         return [each for each in self.entries if each.term.part in parts]
@@ -137,13 +139,11 @@ def _is_later(entry: Entry, tariff: Tariff) -> bool:
 
 def _stands_beside(entry: Entry, tariff: Tariff) -> bool:
     """Whether two prices of one paragraph are a rate and the flat fee that goes with it."""
-    first = tariff.entries[0]
-    rated, flat = (entry, first) if entry.term.rates else (first, entry)
-    near = entry.sentence.paragraph - tariff.entries[-1].sentence.paragraph <= (
-        entry.sentence.kind is Kind.ITEM
-    )
+    first, gap = tariff.entries[0], entry.sentence.paragraph - tariff.entries[-1].sentence.paragraph
+    others = [each for each in (entry, first) if not FLAT.search(each.term.clause)]
     same = _signature(entry)[:2] == _signature(first)[:2] and not entry.sentence.cells
-    return bool(near and same and rated.term.rates and not flat.term.rates and FLAT.search(flat.term.clause))
+    near = gap <= (entry.sentence.kind is Kind.ITEM)
+    return near and same and len(others) == 1 and bool(others[0].term.rates)
 
 
 def _rival_of(entry: Entry, tariff: Tariff, home: Mapping[Norm, Matter]) -> bool:
@@ -303,7 +303,8 @@ def _count(tariff: Tariff, beside: Sequence[Sentence]) -> None:
     for stretch, owner, sentence in said:
         for entry in charged:
             rate = _matching(stretch, entry)
-            later = stretch.covered and entry.term.part is Part.EXTRA and entry is not owner
+            apart = entry is not owner or ";" in entry.term.before  # "It includes 100; more cost 20p each"
+            later = stretch.covered and entry.term.part is Part.EXTRA and apart
             if rate is None or not (later or entry is owner or (owner is None and not stretch.covered)):
                 continue
             if later and stretch.rate and not rate.unit.kind:  # "each brother or sister" counts children
@@ -414,7 +415,17 @@ def tariffs(sentences: Sequence[Sentence], matters: Sequence[Matter]) -> list[Ta
             tariff, beside, [norm for each in near + following for norm in by_sentence.get(each, [])], home
         )
         tariff.unread += [each for each in beside if cue("other_arithmetic").search(each.text)]
+        tariff.unread += _not_told_apart(tariff)
+        if re.match(r"(?:This|That|It) ", first.text):
+            tariff.lead = next((one for one, other in pairwise(near) if other is first), None)
     return [each for each in found if each.needs_arithmetic]
+
+
+def _not_told_apart(tariff: Tariff) -> Iterator[Sentence]:
+    """Two prices of one sentence under the same conditions show that it was misread."""
+    for one, other in pairwise(tariff.having(Part.PRICE)):
+        if one.sentence is other.sentence and one.conditions == other.conditions:
+            yield one.sentence
 
 
 def _about(tariff: Tariff, near: Sequence[Sentence], owners: Mapping[Sentence, Tariff]) -> Iterator[Sentence]:
