@@ -20,7 +20,7 @@ def needs_torch():
         pytest.importorskip(module, reason=NEEDS)
 
 
-def save_model(folder, family="llama", template=TEMPLATE):
+def save_model(folder, family="llama", template=TEMPLATE, **settings):
     """Random weights, with a token for each character."""
     import torch
     import transformers
@@ -39,7 +39,7 @@ def save_model(folder, family="llama", template=TEMPLATE):
         "num_attention_heads": 2,
         "vocab_size": len(characters),
     }
-    own = {"intermediate_size": 64} if family == "llama" else {}
+    own = settings if family == "gpt2" else {"intermediate_size": 64, "num_key_value_heads": 2, **settings}
     config = transformers.AutoConfig.for_model(
         family, **sizes, **own, max_position_embeddings=300, bos_token_id=0, eos_token_id=2
     )

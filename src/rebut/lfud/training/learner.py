@@ -18,6 +18,7 @@ from rebut.lfud.training.batches import answer_loss, passes
 from rebut.lfud.training.encoding import Encoded
 from rebut.lfud.training.hardware import DTYPES, Hardware
 from rebut.lfud.training.memory import Plan
+from rebut.lfud.training.packing import packed_loss
 
 _FORMAT = "rebut-checkpoint/1"
 
@@ -61,6 +62,7 @@ class Learner:
 
     def _gradients(self, examples: Sequence[Encoded], answer_tokens: int) -> torch.Tensor:
         device, precision = self.hardware.device, self.plan.precision
+        loss_of = packed_loss if self.plan.packed else answer_loss
         for each in self.weights.values():  # zeros, since a process may have no share of a short step
             each.grad = torch.zeros_like(each) if each.grad is None else each.grad.zero_()
         total = torch.zeros((), device=device)
@@ -69,7 +71,7 @@ class Learner:
         with disable_input_dtype_casting(self.model, active=precision != "fp32"):
             for group in passes(examples, self.plan.pass_tokens):
                 with nullcontext() if precision == "fp32" else torch.autocast(device.type, DTYPES[precision]):
-                    loss = answer_loss(self.model, group) / answer_tokens
+                    loss = loss_of(self.model, group) / answer_tokens
                 torch.autograd.backward(self.scaler.scale(loss))
                 total += loss.detach()
         return total

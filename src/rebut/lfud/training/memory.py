@@ -6,10 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from rebut.errors import ModelError
+from rebut.lfud.training import packing
 from rebut.lfud.training.settings import Precision, Settings
 
 # Tokens in a pass. On a CPU small passes are the fastest, as they stay in the cache and pad little.
 _BUDGETS = {True: (384,), False: (8192, 4096, 2048, 1024, 512)}
+_PACKED_BUDGETS = (768, 384)  # a packed pass has no padding, and shares more if it is larger
 _MARGIN = 1.1
 
 
@@ -22,6 +24,7 @@ class Size:
     inner: int  #: the feed-forward layer's width
     heads: int
     vocabulary: int
+    packs_to: float = 0  #: the longest example that can be packed with others
 
     @classmethod
     def of(cls, model: Any) -> Size:
@@ -35,6 +38,7 @@ class Size:
             inner=getattr(config, "intermediate_size", None) or 4 * config.hidden_size,
             heads=getattr(config, "num_attention_heads", 0),
             vocabulary=config.vocab_size,
+            packs_to=packing.longest_allowed(config),
         )
 
 
@@ -44,6 +48,7 @@ class Plan:
     pass_tokens: int
     recompute: bool  #: keep only each layer's input, and compute the rest again for the gradient
     on_cpu: bool
+    packed: bool = False
 
     @property
     def attention(self) -> str | None:
@@ -65,8 +70,12 @@ def fit(
     name: str, size: Size, settings: Settings, precision: Precision, *, longest: int, free: int, on_cpu: bool
 ) -> Plan:
     """The fastest plan that fits in `free` bytes."""
-    budgets = [min(budget, settings.batch_size * longest) for budget in _BUDGETS[on_cpu]]
-    plans = [Plan(precision, budget, recompute, on_cpu) for recompute in (False, True) for budget in budgets]
+    packed = on_cpu and precision == "fp32" and longest <= size.packs_to
+    plans = [
+        Plan(precision, min(budget, settings.batch_size * longest), recompute, on_cpu, packed)
+        for recompute in (False, True)
+        for budget in (_PACKED_BUDGETS if packed else _BUDGETS[on_cpu])
+    ]
     for plan in plans:
         if plan.needs(size, longest) <= free:
             return plan

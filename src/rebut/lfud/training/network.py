@@ -13,6 +13,7 @@ from transformers import AutoConfig, AutoModelForCausalLM, AutoTokenizer
 from transformers.pytorch_utils import Conv1D
 
 from rebut.errors import ModelError
+from rebut.lfud.training import packing
 from rebut.lfud.training.encoding import Encoder
 from rebut.lfud.training.hardware import DTYPES
 from rebut.lfud.training.memory import Plan, Size
@@ -43,6 +44,8 @@ def load(name: str, settings: Settings, plan: Plan, device: torch.device) -> Any
             device_map={"": device},
             trust_remote_code=False,
         )
+    if plan.packed:
+        packing.enable(model)
     if plan.recompute:
         model.activation_checkpointing_enable({"use_reentrant": False})
     return adapted(model, settings).train()
