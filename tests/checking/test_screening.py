@@ -82,6 +82,7 @@ def test_one_screening_is_left_out_of_advice_on_the_other():
     assert [each.literal for each in report.omitted] == ["cervical_screening"]
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("topic", "age", "answer", "expected"),
     [

@@ -67,6 +67,13 @@ def test_an_item_that_is_named_again_is_counted_once():
     assert checker("parcels").check(case=case, answer="The total is £14.").verdict == "confirmed"
 
 
+def test_a_corrected_item_quotes_its_correction():
+    case = "I have two parcels, 1 kg and 6 kg. Sorry, the first one is 3 kg."
+    report = checker("parcels").check(case=case, answer="The total is £14.")
+    assert report.verdict == "confirmed"
+    assert "Sorry, the first one is 3 kg." in as_text(report)
+
+
 def test_two_instructions_in_one_sentence_leave_nothing_out():
     answer = "Rinse your hand and report the spill to the safety officer."
     report = checker("spills").check(case="Acid splashed on my hand.", answer=answer)

@@ -16,7 +16,10 @@ _UNABLE = (
     rf"(?:(?: am|'m| are|'re| was){_ADVERB} (?:not able|unable|not in a position|not qualified) to"
     rf"| wasn't able to|{_ADVERB} (?:cannot|can't|can not|couldn't|could not)){_ADVERB}"
 )
-_KNOWLEDGE = r"(?:information|info|details?|data|answer|knowledge|way (?:of|to) \w+|access to|visibility)"
+_KNOWLEDGE = (
+    r"(?:information|info|details?|data|answer|knowledge|advice|guidance|recommendations?"
+    r"|way (?:of|to) \w+|access to|visibility)"
+)
 _DOES_NOT_KNOW = re.compile(
     rf"\b(?:I|we){_ADVERB} (?:have no|lack|(?:do not|don't) (?:\w+ )?(?:have|see))"
     rf"(?: \w+){{0,3}} {_KNOWLEDGE}\b"

@@ -17,7 +17,7 @@ from rebut.readers.local.wording import as_sentence
 _JOINT = re.compile(r"[,;:!?…—–()](?!\d)|\.(?!\d)|\b(?:and|but|so)\b", re.I)
 _ADDS = re.compile(r"\b(?:also|too|as well|another|more|extra|plus|forgot)\b", re.I)
 _CONTRASTS = re.compile(r"actually|rather|in fact|turns out", re.I)
-_OBJECTS = re.compile(r"no, (?:it(?:'s| is| was) )?\W?\d", re.I)
+_OBJECTS = re.compile(r"no, (?:it(?:'s| is| was) )?\W?\d|make it ", re.I)
 #: A new reading of the same thing. Not of a price, where a rule may need both.
 _UPDATES = re.compile(
     r"\bit(?:'s| is| has)?(?: now)? (?:(?:(?:gone|come|back) )?down|dropped|fallen|risen) to \d", re.I
@@ -25,7 +25,7 @@ _UPDATES = re.compile(
 _REJECTED = re.compile(r"\b(?:not|instead of|rather than) $", re.I)
 #: Words that say nothing of what a figure measures.
 _EMPTY = re.compile(
-    r"only|just|really|about|around|nearly|exactly|more|like|one|old|ago|late|should|say|said|were|am|had|been"
+    r"make|only|just|really|about|around|nearly|exactly|more|like|one|old|ago|late|should|say|said|were|am|had|been"
     r"|weigh\w*|costs?|took|last\w*|measure\w*|came|paid|[msd]|re|ve|ll|its|his|her|their|our|fact"
     r"|now|today|yesterday|week|month|recently|again|gone|come|back|down|dropped|fallen|risen",
     re.I,

@@ -19,6 +19,7 @@ from rebut.readers.local import judges
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import lexicon
+from rebut.readers.local.numbers.derived import years_on
 from rebut.readers.local.numbers.figures import NO_YEAR, figures
 from rebut.readers.local.numbers.quantities import number, quantity
 
@@ -31,6 +32,7 @@ _YEAR = re.compile(r"\b[Ii]n ((?:19|20)\d\d)(?=$|[.,;]| (?:and|but|so|I)\b)")
 _WEEKDAY = re.compile(
     rf"\b(on|last|this|next) ({'|'.join(_WEEKDAYS)})\b(?!,? (?:the )?\d| \w+ \d| week)", re.I
 )
+_SO_FAR = re.compile(r"(?:'ve|\bha(?:ve|s)) (?:been|had|\w+ed)\b[^.,;]* for $")  # "I've been here for"
 _PAST = re.compile(r"\b(?:was|were|had|\w+ed|bought|began|sent|paid|left|came|took|got|born)\b")
 
 
@@ -53,12 +55,15 @@ def moments(text: str, today: date, *, past: bool) -> Iterator[When]:
 
     for each in (each for each in figures(text) if not each.bound):
         words, ago = text[each.start : each.end], re.match(r" (?:ago|back)\b", text[each.end :])
+        ago = ago or (_SO_FAR.search(text[: each.start]) if past else None)
         ahead = text[: each.start].lower().endswith("in ") or text[each.end :].startswith(" from now")
         with suppress(OverflowError, ValueError):  # beyond the calendar
             if isinstance(each.value, date) and each.value.year == NO_YEAR:
-                days = [each.value + relativedelta(year=today.year + shift) for shift in (-1, 0, 1)]
-                near = (day for day in days if day <= today or not past)
-                yield on(each.start, f"on {words}", min(near, key=lambda day: abs(day - today)))
+                days = {shift: each.value + relativedelta(year=today.year + shift) for shift in (-1, 0, 1)}
+                near = (day for day in days.values() if day <= today or not past)
+                shift = years_on(text, each)
+                day = min(near, key=lambda day: abs(day - today)) if shift is None else days[shift]
+                yield on(each.start, f"on {words}", day)
             elif each.kind == "time" and (ago or ahead):
                 months = number(each) * {"month": 1, "year": 12}.get(each.unit, 0)
                 span = relativedelta(months=int(months))

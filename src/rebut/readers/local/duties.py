@@ -20,7 +20,7 @@ _FEW, _LIKENESS = 4, 0.35
 _ALL = 24
 _PLAIN, _ENTAILED = 0.97, 0.2
 _SAID = 0.9
-_JOINS = re.compile(r"\b(?:and|plus|along with|as well as|before|after|while|with)\b", re.I)
+_JOINS = re.compile(r";|\b(?:and|but|plus|along with|as well as|before|after|while|with)\b", re.I)
 
 
 def also_said(claims: Collection[Claim], catalogue: Catalogue, judge: Judges) -> Iterator[Claim]:

@@ -71,6 +71,7 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
     unit, meaning = one_of(predicate.unit), predicate.meaning
     items: list[_Item] = []
     first: Piece | None = None
+    amended: Quote | None = None
     quotes, confidence, removed, listed = [], 1.0, 0, 0
     for piece in evidence.pieces:
         # "And another one, 8 kg" needs the words that named the first.
@@ -96,13 +97,15 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
                 chances = _chances(premise, meaning, run, judge)
                 yes, _, no = map(float, chances[(chances[:, judges.YES] - chances[:, judges.NO]).argmax()])
                 # A policy's "parcel" is a case's "lamp", so a figure with a unit need only not be ruled out.
-                if yes >= _TIED or (no < _DOUBTED and (run.has_unit or yes > _DOUBTED)):
+                doubt = _TIED if run.has_unit and len(run.figures) > 1 else _DOUBTED
+                if yes >= _TIED or (no < doubt and (run.has_unit or yes > _DOUBTED)):
                     new = _new_items(run, unit, earlier)
                     if new and earlier and may_correct(said.text, ""):  # of which item, it does not say
                         return Fact(predicate.name, None, quote=said.quote)
                     items += new
                     listed = max(listed, _things_listed(said.text))
                     quotes.append(said.quote)
+                    amended = next((quote for _, quote in said.amended), amended)
                     confidence = min(confidence, 1 - no)
                 elif no < _TIED and run.has_unit:
                     return Fact(predicate.name, None, round(1 - no, 3), quote=said.quote)
@@ -115,7 +118,7 @@ def read_items(predicate: Predicate, evidence: Evidence, judge: Judges) -> Fact 
     if items and _leaves_one_unknown(evidence, quotes[-1], meaning):
         return None
     values = tuple(Quantity(each.value, predicate.unit) for each in items)
-    return Fact(predicate.name, values, round(confidence, 3), quote=quotes[-1])
+    return Fact(predicate.name, values, round(confidence, 3), quote=amended or quotes[-1])
 
 
 def _leaves_one_unknown(evidence: Evidence, last: Quote, meaning: str) -> bool:

@@ -46,6 +46,7 @@ def checker(source):
     return rebut.Checker(source, flips=False, fallacies=False)
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("source", "case", "answer", "right", "wrong"),
     [
@@ -75,6 +76,7 @@ def test_a_wrong_sum_is_defeated_by_the_right_one(source, case, answer, right, w
     assert replay(bad) == bad
 
 
+@pytest.mark.full
 @pytest.mark.parametrize(
     ("source", "case", "answer"),
     [
@@ -100,6 +102,18 @@ def test_a_wrong_sum_is_defeated_by_the_right_one(source, case, answer, right, w
 )
 def test_a_sum_in_doubt_is_undecided(source, case, answer):
     assert checker(source).check(case=case, answer=answer).verdict == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("case", "verdict"),
+    [
+        ("The job took 2 hours.", "confirmed"),
+        ("The job took 3 hours.", "defeated"),
+        ("The job took 1 or 2 hours.", "undecided"),
+    ],
+)
+def test_a_rate_and_its_flat_fee_make_one_total(case, verdict):
+    assert checker(LABOUR).check(case=case, answer="The total is £100.").verdict == verdict
 
 
 @pytest.mark.parametrize(

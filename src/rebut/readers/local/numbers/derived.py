@@ -46,6 +46,12 @@ class Aside:
     days: tuple[float, float] | None = None
 
 
+def years_on(text: str, day: Figure) -> int | None:
+    """How many years from this one "3 May last year" is; None if the text does not say."""
+    found = re.match(r",? (?:of )?(last|this|next) year\b", text[day.end :])
+    return ("last", "this", "next").index(found[1]) - 1 if found else None
+
+
 def _days_between(first: date, second: date) -> int:
     """A date with no year is taken in the other's year, or across New Year if that is nearer."""
     if NO_YEAR not in (first.year, second.year):
@@ -114,7 +120,8 @@ def _spans_of_time(case: str, today: date | None) -> Iterator[Aside]:
         if re.search(r"\b(?:born|birth)\b[^.]*$", case[: figure.start], re.I) and day.year != NO_YEAR:
             yield Aside(figure.end, f"aged {relativedelta(today, day).years} years")
         elif day not in stated and (day.year != NO_YEAR or len(dates) == 1):
-            day += relativedelta(year=today.year if day.year == NO_YEAR else None)
+            shift = years_on(case, figure) or 0
+            day += relativedelta(year=today.year + shift if day.year == NO_YEAR else None)
             yield Aside(
                 figure.end,
                 f"{(today - day).days} days ago" if day <= today else f"in {(day - today).days} days",
