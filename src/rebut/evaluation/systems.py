@@ -71,7 +71,7 @@ class Rebut:
         report = checker.check(case=row.case, answer=row.answer, facts=row.facts, as_of=row.as_of)
         return Prediction(report.verdict, report.defeat_probability, report=report)
 
-    def _new_checker(self, source_id: str, source: str, policy: str | None, *settings: object) -> Checker:
+    def _new_checker(self, source_id: str, source: str, policy: str | None, *settings: Any) -> Checker:
         own = zip(("assume", "require_complete"), settings, strict=True)
         options = self._options | {name: value for name, value in own if value is not None}
         given = Policy.parse(policy) if policy else source

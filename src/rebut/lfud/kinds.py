@@ -12,7 +12,7 @@ from rebut.fallacies import Kind
 __all__ = ["TWELVE", "Kind", "definition_of", "kind_named", "name_of"]
 
 #: The paper leaves out equivocation, which its model could not write.
-TWELVE = tuple(kind for kind in Kind if kind is not Kind.EQUIVOCATION)
+TWELVE: tuple[Kind, ...] = tuple(kind for kind in Kind if kind is not Kind.EQUIVOCATION)
 _LOGIC_NAMES = {"fallacy_of_logic": Kind.DEDUCTIVE_FALLACY, "intentional": Kind.INTENTIONAL_FALLACY}
 
 

@@ -89,7 +89,7 @@ def _attend(
 
     def spread(states: torch.Tensor) -> torch.Tensor:
         by_token = states.squeeze(0).transpose(0, 1).index_select(0, row.paths.flatten())
-        return by_token.unflatten(0, row.paths.shape).transpose(1, 2)
+        return by_token.view(*row.paths.shape, *by_token.shape[1:]).transpose(1, 2)
 
     mixed = torch.nn.functional.scaled_dot_product_attention(
         spread(query), spread(key), spread(value), None, dropout, True, scale=scaling, enable_gqa=True
