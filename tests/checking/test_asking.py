@@ -59,6 +59,7 @@ def answers(*said):
         KnowledgeForm=KNOWLEDGE,
         CaseForm=facts_in,
         AnswerForm=claims_in,
+        Steps={"findings": []},
         prose=lambda request: said[min(len(request["messages"]) // 2, len(said)) - 1],
     )
 

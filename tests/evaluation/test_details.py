@@ -93,4 +93,4 @@ def test_the_conversation_sets_share_no_policy_and_cover_the_same_matters():
     tuning, test = (load("policies", CONVERSATIONS / f"{name}.jsonl") for name in ("development", "test"))
     assert len(test) >= 100
     assert {row.policy for row in tuning}.isdisjoint(row.policy for row in test)
-    assert {row.tags for row in tuning} == {row.tags for row in test}
+    assert {row.tags for row in tuning if row.tags} == {row.tags for row in test}

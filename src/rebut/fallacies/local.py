@@ -44,7 +44,8 @@ class LocalSpotter:
     def spot(self, text: str, parts: Sequence[Part], threshold: float) -> Findings:
         if is_foreign(text):
             raise refusal("the text", text.strip())
-        found = tuple(each for each in self._spot(text, parts, threshold) if each.confidence >= threshold)
+        worded = [part for part in parts if any(map(str.isalpha, part.text))]
+        found = tuple(each for each in self._spot(text, worded, threshold) if each.confidence >= threshold)
         models = ((DEBERTA.repository, DEBERTA.commit), ("rebut-fallacies", weights.revision()))
         return Findings(found, models=models)
 

@@ -52,7 +52,7 @@ def parts_of(text: str) -> list[Part]:
         elif sentences:
             groups.append(sentences)
     if len(groups) > 1 and _words(groups[-1]) < _FEWEST_WORDS:
-        groups[-2:] = [groups[-2] + groups[-1]]
+        groups[-1].insert(0, groups[-2][-1])  # the whole paragraph before it would drown it
     return [_joined(run) for group in groups for run in _runs(group)]
 
 
