@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import groupby
 
 from rebut.documents.document import Quote
 from rebut.documents.passage import Passage
@@ -14,6 +15,7 @@ from rebut.policy.records import BLANK, Kind, Modality, Predicate, Rule
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
 from rebut.readers.local.pricing.prices import Priced, prices_of, topic
+from rebut.readers.local.topics import Topic, Topics
 
 _LABEL = re.compile(r"\W*(?:passage|source|document) #?(\d+) ?[:\]]\s*", re.I)
 
@@ -132,8 +134,14 @@ class Catalogue:
         ]
 
     @cached_property
-    def wording_vectors(self) -> Array:
-        return self._judge.embed([each.text.replace(BLANK, "this much") for each in self.wordings])
+    def topics(self) -> Topics:
+        """The wordings, in their order, gathered by predicate."""
+        found = []
+        for name, wordings in groupby(self.wordings, lambda each: each.predicate.name):
+            texts = tuple(each.text.replace(BLANK, "this much") for each in wordings)
+            quotes = (plain_text(quote) for rule in self.policy.rules_for(name) for quote in rule.quotes)
+            found.append(Topic(texts, tuple(dict.fromkeys(quotes))))
+        return Topics(found, self._judge)
 
     @cached_property
     def statements(self) -> list[Statement]:

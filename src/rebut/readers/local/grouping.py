@@ -13,9 +13,9 @@ from rebut.readers.local.network import Array
 from rebut.readers.local.norms import Norm
 from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import nearness, worth_comparing
+from rebut.readers.local.surroundings import surroundings
 
 _RELATED = 0.5
-_UNLIKE = 0.4
 _SAME_SUBJECT = 0.45
 _PRICE_REACH = 30
 
@@ -43,19 +43,13 @@ def _kinds(norm: Norm) -> set[str]:
     return {each.kind for each in figures(norm.mention.words) if each.kind} if norm.mention else set()
 
 
-def _link(first: Norm, second: Norm, chances: Array, likeness: float) -> _Link:
+def _link(first: Norm, second: Norm, chances: Array) -> _Link:
     same, unrelated, opposite = map(float, chances)
     priced = bool(_kinds(first) & _kinds(second))
     if second.contrasts is first and (priced or not _kinds(second)):
         # What holds "otherwise" is seldom another matter: it is the opposite, or another amount.
         return _Link(first, second, 1 - unrelated**3 * (not priced), 3.0 if priced else -3.0)
-    if second.segment.having(Role.CONCESSION) and first.sentence.section == second.sentence.section:
-        return _Link(first, second, 1 - unrelated**2, same - opposite)  # "even if" answers an earlier rule
-    apart = first.sentence.paragraph != second.sentence.paragraph and not (
-        first.sentence.stem and second.sentence.stem
-    )
-    doubted = apart and (priced or likeness < _UNLIKE)
-    return _Link(first, second, (1 - unrelated) ** (3 if doubted else 1), same - opposite)
+    return _Link(first, second, 1 - unrelated, same - opposite)
 
 
 def _price_changed(norm: Norm, earlier: Sequence[Norm]) -> Norm | None:
@@ -77,7 +71,7 @@ def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
         judges.outcome_question(found[a].text, found[b].text, nearness(found, a, b)) for a, b in pairs
     ]
     return [
-        _link(worded[a], worded[b], chances, float(vectors[a] @ vectors[b]))
+        _link(worded[a], worded[b], judges.weighed("links", chances, surroundings(found, a, b, judge)))
         for (a, b), chances in zip(pairs, judge.outcomes(questions), strict=True)
     ]
 

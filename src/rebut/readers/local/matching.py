@@ -2,10 +2,7 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from dataclasses import dataclass
-
-import numpy as np
 
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.readers.local import judges
@@ -17,8 +14,7 @@ from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.numbers.quantities import one_of
 from rebut.readers.local.totals import is_bare_sum
 
-_FIRST, _MOST, _PER_PREDICATE = 4, 7, 2  # wordings judged at first, in all, and of one predicate
-_CASE_SHARE = 0.5
+_FIRST = 4  # wordings judged before the rest of the shortlist
 _SAME_TOPIC = 0.35
 _RELATED, SURE = 0.4, 0.5
 
@@ -41,26 +37,20 @@ def _filled(wording: Wording, text: str) -> str:
 
 def matches(text: str, sentence: str, catalogue: Catalogue, evidence: Evidence, judge: Judges) -> list[Match]:
     """The likeliest first. The sentence and the case say what a bare "You may take that" is about."""
-    vectors = catalogue.wording_vectors
-    context = evidence.likeness(vectors)
-    scores = vectors @ (np.array([0.7, 0.3]) @ judge.embed([text, sentence])) + _CASE_SHARE * context
-    chosen: list[int] = []
-    taken = Counter[str]()
-    for at in np.argsort(-scores, kind="stable")[: 8 * _MOST]:
-        taken[name := catalogue.wordings[at].predicate.name] += 1
-        chosen += [int(at)] if taken[name] <= _PER_PREDICATE else []
+    chosen = catalogue.topics.shortlist(text, sentence, evidence)
     judged: dict[Predicate, list[tuple[float, float, float]]] = {}
-    for batch in (chosen[:_FIRST], chosen[_FIRST:_MOST]):
+    for batch in (chosen[:_FIRST], chosen[_FIRST:]):
+        wordings = [catalogue.wordings[each.place] for each in batch]
         questions = [
             judges.outcome_question(
                 _filled(each, text), text if catalogue.is_local else levelled(text, each.predicate)
             )
-            for each in (catalogue.wordings[at] for at in batch)
+            for each in wordings
         ]
-        for at, (same, _, opposite) in zip(batch, judge.outcomes(questions).tolist(), strict=True):
-            wording = catalogue.wordings[at]
+        for candidate, wording, chances in zip(batch, wordings, judge.outcomes(questions), strict=True):
+            same, _, opposite = judges.weighed("claims", chances, candidate.hints).tolist()
             lean = (same - opposite) * (1 if wording.affirms else -1)
-            judged.setdefault(wording.predicate, []).append((same + opposite, lean, float(scores[at])))
+            judged.setdefault(wording.predicate, []).append((same + opposite, lean, candidate.score))
         # To escape a ban is weak support, so the search goes on for a rule that speaks for the assertion.
         if any(
             chance > 0.8 and catalogue.is_worded(each.name, lean > 0)
@@ -81,10 +71,11 @@ def matches(text: str, sentence: str, catalogue: Catalogue, evidence: Evidence, 
         each.kind in ("money", "share") for each in figures(text)
     ):
         # A sum can only be confirmed by an equal one, so its topic is enough to go on.
-        likeness = vectors[chosen] @ judge.embed([text])[0]
+        places = [each.place for each in chosen]
+        likeness = catalogue.topics.vectors[places] @ judge.embed([text])[0]
         priced = [
             catalogue.wordings[at].predicate
-            for at, each in zip(chosen, likeness, strict=True)
+            for at, each in zip(places, likeness, strict=True)
             if each > _SAME_TOPIC or (not catalogue.is_local and is_bare_sum(text))
         ]
         results += [

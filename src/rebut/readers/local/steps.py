@@ -110,7 +110,7 @@ class _Steps:
     def _terms_near(self, text: str, move: Move, count: int) -> list[Predicate]:
         """The outcomes that the step may be about, and all that they depend on."""
         wordings, vocabulary = self._catalogue.wordings, self._policy.vocabulary
-        likeness = self._catalogue.wording_vectors @ self._judge.embed([text])[0]
+        likeness = self._catalogue.topics.vectors @ self._judge.embed([text])[0]
         nearest = (wordings[at].predicate.name for at in (-likeness).argsort(kind="stable")[: 8 * count])
         claimed = [each.predicate for each in self._claimed(move.span) if each.predicate in vocabulary]
         outcomes = dict.fromkeys([*claimed, *list(dict.fromkeys(nearest))[:count]])
