@@ -1,10 +1,9 @@
-"""Train the judges: python -m training.reader.judges --sharc FOLDER [facts] [outcomes]"""
+"""Train the judges: python -m training.reader.judges [facts] [outcomes]"""
 
 from __future__ import annotations
 
 import argparse
 import zlib
-from pathlib import Path
 
 import numpy as np
 import torch
@@ -16,7 +15,6 @@ from training.reader import corpus, weighers
 from training.reader.features import RememberingNLI
 from training.reader.fitting import Judge, save
 from training.reader.questions import Labelled, fact_questions, near_miss_questions, outcome_questions
-from training.reader.sharc import sharc_questions
 
 MEMBERS, EPOCHS, HIDDEN, BATCH = 5, 8, 96, 128
 Table = tuple[torch.Tensor, torch.Tensor, torch.Tensor]
@@ -84,14 +82,13 @@ def fit(name: str, judges: Judges, questions: list[Labelled]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--sharc", type=Path, required=True, help="holds OR-ShARC's development set")
     parser.add_argument("names", nargs="*", default=["facts", "outcomes"])
     options = parser.parse_args()
     judges = Judges(RememberingNLI(), load_embedder())
     examples = [example for part in corpus.split() for example in part]
     if "facts" in options.names:
         found = [each for example in examples for each in fact_questions(example)]
-        fit("facts", judges, [*found, *near_miss_questions(), *sharc_questions(options.sharc)])
+        fit("facts", judges, [*found, *near_miss_questions()])
     if "outcomes" in options.names:
         fit("outcomes", judges, [each for example in examples for each in outcome_questions(example, judges)])
 
