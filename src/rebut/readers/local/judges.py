@@ -47,6 +47,8 @@ def fact_question(case: str, condition: str) -> Question:
 
 def value_question(case: str, meaning: str, figure: Figure, limit: Figure, rivals: int) -> Question:
     """Is this figure of the case the value that fills the blank in the meaning?"""
+    if figure.per and limit.per and figure.per != limit.per:  # code converts a month's pay to a year's
+        meaning = re.sub(rf"\b(?:an?|per|each|every) {re.escape(limit.per)}\b", f"per {figure.per}", meaning)
     filled = meaning.replace(wording.BLANK, case[figure.start : figure.end], 1)
     distance = 0.0
     if isinstance(figure.value, Fraction) and isinstance(limit.value, Fraction) and figure.unit == limit.unit:

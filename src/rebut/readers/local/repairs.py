@@ -43,6 +43,12 @@ def _trimmed(unit: Unit) -> Unit:
     return replace(unit, start=start, end=end)
 
 
+def _excepted(unit: Unit) -> Unit:
+    """What follows "unless" is an exception. Taken for a condition, it would turn the rule round."""
+    follows = re.search(r"\bunless $", unit.sentence.text[: unit.start], re.I)
+    return replace(unit, role=Role.EXCEPTION) if follows and unit.role is Role.CONDITION else unit
+
+
 def _continues(first: Unit, second: Unit) -> bool:
     """Whether two spans are one: the ends of a range, or the words of "any shorter delay"."""
     text = first.sentence.text
@@ -139,7 +145,7 @@ def _units(segment: Segment) -> list[Unit]:
         if all(unit.role in (Role.SCOPE, Role.OUTCOME) for unit in inside) and len(inside) < 2:
             rest = segment.units[len(inside) :]
             segment = replace(segment, units=(Unit(segment.sentence, Role.SCOPE, *label.span(1)), *rest))
-    for unit in map(_trimmed, segment.units):
+    for unit in map(_excepted, map(_trimmed, segment.units)):
         opened = text.rfind("(", 0, unit.start)
         glosses = units and opened >= units[0].start and ")" not in text[opened : unit.start]
         if unit.role in CONDITIONS and _says_nothing(unit):
