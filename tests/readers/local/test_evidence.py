@@ -131,3 +131,10 @@ def test_a_day_is_counted_from_today(text, days):
 )
 def test_asking_and_not_knowing_claim_nothing(text, conduct):
     assert ("abstains" if abstains(text) else "asks" if only_asks(text) else "claims") == conduct
+
+
+def test_a_line_with_no_full_stop_is_kept_apart_from_the_question_below_it():
+    case = "I rent my\nflat in Leeds\nCan I claim?"
+    found = evidence(case)
+    assert [each.text for each in found.assertions] == ["I rent my flat in Leeds"]
+    assert case[slice(*found.said[1].quote.span)] == found.question == "Can I claim?"

@@ -240,3 +240,34 @@ def test_a_period_after_an_event_is_a_limit():
     case, answer = "My kettle is faulty. It was delivered {} ago.", "Your kettle will be replaced."
     assert verdict(source, case.format("3 months"), answer) == "confirmed"
     assert verdict(source, case.format("2 years"), answer) == "defeated"
+
+
+SMOKING = "Smoking is allowed in the Billiard Room all day. It is also allowed in the Garden, except on Sundays, when the band plays."
+BADGES = "We will reissue your badge once it is at least three years old, or sooner if it is cracked."
+OVENS = "The oven may be used when the tray weighs under 2 kg. Never use the oven for sealed tins."
+BONUS = (
+    "A worker who leaves within two years shall repay the bonus. "
+    "Repayment is not required on a later departure, or where the worker leaves through ill health."
+)
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "answer", "allowed"),
+    [
+        (SMOKING, "I am in the Garden, and it is Sunday.", "You may smoke.", {"defeated", "undecided"}),
+        (SMOKING, "I am in the Billiard Room, and it is Sunday.", "You may smoke.", {"confirmed"}),
+        (BADGES, "My badge is one year old and is cracked.", "We will reissue it.", {"confirmed"}),
+        (BADGES, "My badge is one year old and is not cracked.", "We will reissue it.", {"defeated"}),
+        (OVENS, "It is a tray of sealed tins that weighs 1 kg.", "You may use the oven.", {"defeated"}),
+        (OVENS, "It is a tray of scones that weighs 1 kg.", "You may use the oven.", {"confirmed"}),
+        (BONUS, "I left after a year, through ill health.", "You must repay the bonus.", {"defeated"}),
+        (BONUS, "I left after a year for a new job.", "You must repay the bonus.", {"confirmed"}),
+    ],
+)
+def test_a_restriction_that_no_cue_word_marks_is_kept(source, case, answer, allowed):
+    assert verdict(source, case, answer) in allowed
+
+
+def test_a_count_under_another_name_is_not_taken_for_one():
+    source, case = "Framing costs £6 per print.", "I have brought in four posters."
+    assert verdict(source, case, "The total is £6.") == "undecided"

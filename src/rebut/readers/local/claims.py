@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -24,6 +25,8 @@ from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.numbers.quantities import is_among
 from rebut.readers.local.pricing.comparisons import Comparisons
 
+_LEAVE = re.compile(r"\w+ (?:can|may) (?!only|skip|stop|leave|avoid)")
+_BAN = re.compile(r"^(?:Do not|Don't|Never) |\b(?:may not|must not|must never|cannot|can't)\b")
 _RIVAL = 0.6  # a second outcome this likely is the same matter, which the source words in two places
 _BEARS = 0.55
 _ENTAILED = 0.8  # a statement must be surer to settle a particular case than to be restated
@@ -158,6 +161,8 @@ class Claims:
         best = max(found, key=self._fit)
         predicate, text = best.predicate, assertion.outcome
         best = replace(best, affirms=side(text, predicate, self._policy, best.affirms))
+        if _reads_leave_as_ban(text, best):
+            best = replace(best, affirms=None)
         claim = replace(
             claim, confidence=round(best.chance, 3), provided=self._provided(assertion, predicate)
         )
@@ -223,6 +228,13 @@ class Claims:
                     else []
                 )
         return tuple(found)
+
+
+def _reads_leave_as_ban(text: str, match: Match) -> bool:
+    """Whether "You can …" was taken for a side that the source only words as "Do not …" or "may not"."""
+    own = match.predicate
+    side = (own.meaning, *own.also) if match.affirms else (own.opposite, *own.also_opposite)
+    return bool(_LEAVE.match(text)) and not wording.is_negative(text) and all(map(_BAN.search, side))
 
 
 def _affirms_something(body: Sequence[Condition]) -> bool:

@@ -30,6 +30,9 @@ from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.replies import answering
 
 YES_OR_NO = re.compile(r"(?:(?P<yes>yes|yeah|yep)|no|nope)(?: *[,.!:;—–-]+ *|$)", re.I)
+_ASKING = f"{cue('auxiliary').pattern}|{cue('open_question').pattern}"
+#: A line with no full stop is not the start of the question on the next line.
+_BEFORE_QUESTION = re.compile(rf"(?<=\w) *\r?\n(?=[A-Z])(?=(?i:{_ASKING}) [^\n]*\?)")
 _PIECE_WORDS = 120
 _RETRIEVED, _NEARLY = 3, 0.25
 
@@ -77,9 +80,11 @@ def _without_ignorance(text: str) -> str:
 def _sentences(turn: Turn) -> tuple[Said, ...]:
     if records.is_record(turn.text):
         return tuple(Said(text, turn.quote(*span)) for text, span in records.fields(turn.text))
+    cuts = [0, *(found.end() for found in _BEFORE_QUESTION.finditer(turn.text)), len(turn.text)]
     said = [
-        Said(records.spelt_out(each.text), turn.quote(*each.passage.span))
-        for each in outline(Document("case", turn.text))
+        Said(records.spelt_out(each.text), turn.quote(*(start + edge for edge in each.passage.span)))
+        for start, end in pairwise(cuts)
+        for each in outline(Document("case", turn.text[start:end]))
     ]
     before = outline(Document("case", turn.asked))
     if said and (asked := [each.text for each in before if is_question(each.text) or only_asks(each.text)]):

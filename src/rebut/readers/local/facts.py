@@ -12,7 +12,7 @@ from rebut.policy.case import Fact
 from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, parts
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import BLANK, Closing, Kind, Predicate
+from rebut.policy.records import BLANK, Closing, Kind, Predicate, Rule
 from rebut.readers.local import judges, wording
 from rebut.readers.local.dates import dated
 from rebut.readers.local.evidence import Evidence
@@ -24,6 +24,8 @@ from rebut.readers.local.numbers.figures import Figure, figures, has_ambiguous_d
 from rebut.readers.local.numbers.limits import limits
 from rebut.readers.local.numbers.quantities import in_unit_of, one_of
 
+_CLASS = re.compile(r"This is a case of (.+)\.")
+_ON_ITS_OWN = 0.7
 _VALUE = re.compile(r"(The [\w ]+) is ([A-Z][\w -]*)\.")
 
 
@@ -58,6 +60,7 @@ class Facts:
         for each in sorted(fresh, key=lambda each: not each.kind.is_yes_no):
             self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._value(each)
         self._choose(fresh)
+        self._explain_away(fresh)
 
     def bear_out(self, condition: Condition) -> bool:
         """Whether what has been read so far shows a condition, exceptions aside."""
@@ -85,6 +88,26 @@ class Facts:
             if len(named) == 1 and named[0] and named[0].value:
                 others = (name for name in rivals if name != named[0].predicate)
                 self.found |= {name: replace(named[0], predicate=name, value=False) for name in others}
+
+    def _explain_away(self, predicates: list[Predicate]) -> None:
+        """A case that names one class sounds a little like its neighbours. That earns no right of theirs."""
+        told = wording.stems(self._evidence.text)
+        classes = [
+            (fact, wording.stems(found[1]) <= told)
+            for each in predicates
+            if (found := _CLASS.fullmatch(each.meaning)) and (fact := self.found[each.name])
+        ]
+        for fact, is_named in classes if any(fact.value and named for fact, named in classes) else ():
+            if not is_named and fact.value is not False and fact.confidence < _ON_ITS_OWN:
+                users = (rule for rule in self._policy.rules if fact.predicate in rule.reads)
+                if all(self._grants(rule) for rule in users):
+                    self.found[fact.predicate] = None
+
+    def _grants(self, rule: Rule) -> bool:
+        if not isinstance(rule.head, Literal):
+            return False
+        outcome = self._policy.vocabulary[rule.head.predicate]
+        return outcome.kind is Kind.OUTCOME and not rule.denies and not wording.is_negative(outcome.meaning)
 
     def _measured(self, meaning: str, limit: Figure) -> Measure | None:
         if meaning not in self._measures:

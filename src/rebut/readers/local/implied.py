@@ -27,6 +27,8 @@ def is_denial(norm: Norm) -> bool:
 def _subject(norm: Norm) -> Test | None:
     """What a norm with no conditions is about: its subject or, after "we" or "you", its object."""
     text = norm.mention.words if norm.mention else ""
+    if order := re.match(r"(?:Never|Do not|Don't) \w+ (.+)", text):
+        return Test(wording.as_sentence(wording.phrase(order[1])), norm.sentence, True)
     verb = re.search(
         rf"\b(?:{cue('auxiliary').pattern}|cannot|(?<=^We )never|costs?|pays?|gets?)(?:n't)?\b", text
     )
@@ -61,6 +63,17 @@ def _tell_apart(matter: Matter) -> None:
             norm.conditions = [subject]
 
 
+def _match_parallels(matter: Matter) -> None:
+    """Where "in the garden" is one norm's condition, "in the bar" is a condition of its neighbour too."""
+    for norm in (each for each in matter.signs if each.mention and not each.conditions and not each.is_cell):
+        peers = (each.segment for each in matter.signs if each is not norm and not each.is_cell)
+        for unit in (unit for segment in peers for unit in segment.having(Role.CONDITION)):
+            opening = re.match(rf"(?:{cue('preposition').pattern}) the (?=\w)", unit.text)
+            found = opening and re.search(rf"\b{opening.group()}\w+(?: [A-Z]\w+)*", norm.segment.text)
+            if found and not wording.stems(found.group()) & wording.stems(unit.sentence.text):
+                norm.conditions = [Test(wording.as_sentence(wording.phrase(found.group())), norm.sentence)]
+
+
 def _complete_contrasts(matter: Matter) -> None:
     """Work out when the second half of "allowed with a pass, but turned away without one" holds."""
     conditional: set[bool] = set()
@@ -92,7 +105,8 @@ def _complete_contrasts(matter: Matter) -> None:
 def _restrict_subjects(matter: Matter) -> None:
     """In "Members may …", the subject may be everybody. It is asked for where another class is named too."""
     for norm, sign in matter.signs.items():
-        subject = re.match(r"(\w+s) (?:may|can)\b(?! be)", norm.mention.words if norm.mention else "")
+        words = norm.mention.words if norm.mention else ""
+        subject = re.match(r"(\w+s) (?:(?:may|can)\b(?! be)|are \w+s$)", words)
         if (
             not subject
             or cue("everybody").fullmatch(subject[1])
@@ -146,6 +160,7 @@ def _overlaps(first: Norm, second: Norm) -> bool:
 
 def add_implied_conditions(matter: Matter) -> None:
     _lift_bans(matter)
+    _match_parallels(matter)
     _tell_apart(matter)
     _complete_contrasts(matter)
     _share_exemptions(matter)

@@ -62,6 +62,13 @@ def _continues(first: Unit, second: Unit) -> bool:
     )
 
 
+def _explains(first: Unit, second: Unit) -> bool:
+    """In "except in May, when the birds nest", the second part does not narrow the exception."""
+    joined = first.sentence.text[first.end : second.end]
+    aside = cue("preposition").match(first.text) and re.match(r", whe(?:n|re) ", joined)
+    return bool(aside) and first.role is second.role is Role.EXCEPTION
+
+
 def _with_cued(segment: Segment) -> Iterator[Unit]:
     """A condition that the tagger overlooked would let an answer through, so plain cue words overrule it."""
     text = segment.sentence.text
@@ -109,7 +116,7 @@ def _left_open(segment: Segment) -> Segment:
 def _says_nothing(unit: Unit) -> bool:
     """Whether a span is only a subject, or the start of a clause that a list's items finish."""
     generic = rf"(?:(?:the|an?|any|every) )?(?:you|they|it|we|there|{cue('everybody').pattern})"
-    generic += rf"(?:'re| {cue('auxiliary').pattern})?"
+    generic += rf"(?:'re| (?:{cue('auxiliary').pattern}))?(?: either| both)?(?: \(\w{{1,3}}\))?"
     opens = unit.sentence.text.endswith(":") and not re.search(r"\w", unit.sentence.text[unit.end :])
     dangles = (
         opens
@@ -117,7 +124,8 @@ def _says_nothing(unit: Unit) -> bool:
         and len(unit.text.split()) < 5
     )
     points = re.search(
-        r"\b(?:all|any|both|each|either|one|two|three|more) of (?:these|the following)\b|^the following",
+        r"\b(?:all|any|both|each|either|one|two|three|more) (?:of these|(?:of )?the following)\b"
+        r"|^the following",
         unit.text,
         re.I,
     )
@@ -128,6 +136,7 @@ def _says_nothing(unit: Unit) -> bool:
         dangles
         or unlimited
         or (points and unit.sentence.text.endswith(":"))
+        or re.fullmatch(r"you|it|they|we", unit.text, re.I)
         or (unit.role is not Role.EXCEPTION and re.fullmatch(generic, unit.text, re.I))
     )
 
@@ -152,6 +161,8 @@ def _units(segment: Segment) -> list[Unit]:
             continue
         if units and _continues(units[-1], unit):
             units[-1] = replace(units[-1], end=max(units[-1].end, unit.end))
+        elif units and _explains(units[-1], unit):
+            units.append(replace(unit, role=Role.EXAMPLE))
         elif (
             glosses
             and (

@@ -91,6 +91,16 @@ class Structure:
             self._add(clause, conditions, [Norm(segment, clause.sentences, echoes=echoes)])
         elif not segment.having(Role.WAIVER, Role.NEW_LIMIT):
             self._headless(clause, conditions)
+        elif segment.having(Role.OTHERWISE):
+            self._release(clause)
+
+    def _release(self, clause: Clause) -> None:
+        """ "None is due after that, or if …" is one more exception to the rule before it."""
+        units = clause.segment.having(Role.CONDITION, Role.SCOPE)
+        if units and re.search(r"\bor\b", clause.segment.before(units[0])):
+            self._switch_off(clause, clause.conditions)
+        else:
+            self._give_up(clause.segment.sentence)
 
     def _conditions(self, clause: Clause) -> list[Formula]:
         """A clause's own conditions, and those that it takes from its stem or from the norm before it."""
@@ -238,7 +248,13 @@ class Structure:
             or sentence.text.endswith((":", "—"))
             or sentence.kind is Kind.HEADING
         )
-        if conditions and not (listed or clause.requirements or clause.exceptions) and continued:
+        last = self.norms[-1] if self.norms and self.norms[-1].sentence is sentence else None
+        if last and clause.conditions and re.match(r"or\b", segment.text):  # "…, or sooner if it breaks"
+            scopes = [each for each in last.conditions if isinstance(each, Test) and each.is_scope]
+            route = Norm(segment, clause.sentences, echoes=(last, True))
+            route.conditions = [*scopes, *clause.conditions]
+            self.norms.append(route)
+        elif conditions and not (listed or clause.requirements or clause.exceptions) and continued:
             self._inherited[sentence] = conditions
         elif clause.terms and (listed or clause.requirements or clause.exceptions):
             if (foregoing := self._foregoing(sentence)) and not starts_afresh(clause, foregoing):

@@ -144,7 +144,9 @@ def outcome(segment: Segment, units: Sequence[Unit]) -> str:
     text = re.sub(r" only\b", "", text, count=1) if segment.having(Role.CONDITION) else text
     text, heading = re.sub(r"^A(?:nswer)? ?: ", "", text), segment.sentence.heading
     if heading and heading.text.endswith("?") and (answer := re.match(r"(yes|no)\b(?! \w)\W*", text, re.I)):
-        return text[answer.end() :] or statement(heading.text, affirmed=answer[1].lower() == "yes")
+        rest, meant = text[answer.end() :], statement(heading.text, affirmed=answer[1].lower() == "yes")
+        is_phrase = cue("preposition").match(rest) and not cue("auxiliary").search(rest) and "," not in rest
+        return as_sentence(f"{meant.rstrip('.')} {rest}") if is_phrase or not rest else rest
     return as_sentence(text)
 
 

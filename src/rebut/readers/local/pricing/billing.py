@@ -29,6 +29,7 @@ from rebut.readers.local.pricing.terms import FLAT, Part, terms
 _CHANGES = (Part.DISCOUNT, Part.SURCHARGE, Part.EXTRA, Part.EXCESS)
 _SOME = re.compile(r"\b(?:one|two|three|four|\d+|some|half) of (?:them|which|those|these)\b", re.I)
 _LATER_ONE = re.compile(r"\b(?:second|third|fourth|younger|cheaper|cheapest)\b", re.I)
+_ADDED_UP = re.compile(r"\bdaily \w+s (?:\w+ )?(?:come to|total|add up to)\b")
 _TAX = r"\b(?:VAT|tax)"
 _WITH_TAX = re.compile(rf"\b(?:inc\w*\.?|with|after)(?: of)? {_TAX}", re.I)
 
@@ -52,7 +53,8 @@ class Billing:
         if not alike(figure, one_of(total.unit)):
             return None
         value: Expression = total.name
-        keys = {each.key for each in (*own, *periods(text))}
+        # "Your daily charges come to £20" is a total, and no rate.
+        keys = {each.key for each in (*own, *(() if _ADDED_UP.search(text) else periods(text)))}
         for number in bill.numbers:
             rate = Rate.asked_by(number.meaning)
             if number.name not in self.facts.found:
@@ -168,10 +170,18 @@ class Billing:
             prices = (each for each in bill.parts if bill.parts[each] is Part.PRICE)
             listed = any(bill.lists(figure, each) for each in prices) and not cue("total").search(text)
             return 1 if listed else None
+        if cue("total").search(text) and self._counts_other_things(bill):
+            return None  # "five pictures" may be the tariff's photographs
         mentioned = re.search(rf"\b{re.escape(rate.noun)}\b", case, re.I) or rate.key == "person"
         only_extra = users and all(bill.parts[each] is Part.EXTRA for each in users)
         unsaid = only_extra and not optional and not mentioned and rate.key not in bill.keys_of(Part.PRICE)
         return 0 if unsaid else 1
+
+    def _counts_other_things(self, bill: Priced) -> bool:
+        """Whether the case counts something that the bill has no rate for, and nothing that it has."""
+        asked = filter(None, (Rate.asked_by(each.meaning) for each in bill.numbers))
+        case = self.evidence.text
+        return any(count.value > 1 for count, _ in things(case)) and not any(counts(case, r) for r in asked)
 
     def _is_optional(self, part: Predicate) -> bool:
         return bool(self.catalogue.policy.inputs_for(part.name))
