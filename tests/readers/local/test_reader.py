@@ -242,7 +242,10 @@ def test_a_period_after_an_event_is_a_limit():
     assert verdict(source, case.format("2 years"), answer) == "defeated"
 
 
-SMOKING = "Smoking is allowed in the Billiard Room all day. It is also allowed in the Garden, except on Sundays, when the band plays."
+SMOKING = (
+    "Smoking is allowed in the Billiard Room all day. "
+    "It is also allowed in the Garden, except on Sundays, when the band plays."
+)
 BADGES = "We will reissue your badge once it is at least three years old, or sooner if it is cracked."
 OVENS = "The oven may be used when the tray weighs under 2 kg. Never use the oven for sealed tins."
 BONUS = (

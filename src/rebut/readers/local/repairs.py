@@ -161,9 +161,7 @@ def _units(segment: Segment) -> list[Unit]:
             continue
         if units and _continues(units[-1], unit):
             units[-1] = replace(units[-1], end=max(units[-1].end, unit.end))
-        elif units and _explains(units[-1], unit):
-            units.append(replace(unit, role=Role.EXAMPLE))
-        elif (
+        elif (units and _explains(units[-1], unit)) or (
             glosses
             and (
                 unit.role in (Role.CONDITION, Role.SCOPE)
