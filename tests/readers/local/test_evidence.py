@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut.documents.conversation import Conversation
-from rebut.readers.local.conduct import abstains, only_asks
+from rebut.readers.local.conduct import abstains, claims_nothing, only_asks
 from rebut.readers.local.dates import moments
 from rebut.readers.local.evidence import Evidence
 
@@ -138,3 +138,18 @@ def test_a_line_with_no_full_stop_is_kept_apart_from_the_question_below_it():
     found = evidence(case)
     assert [each.text for each in found.assertions] == ["I rent my flat in Leeds"]
     assert case[slice(*found.said[1].quote.span)] == found.question == "Can I claim?"
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Passage 2 provides details on how to renew a permit.", True),
+        ("Sure, I can help you with that!", True),
+        ("So, the answer to your question is:", True),
+        ("Passage 2 provides details on the permit, which is free.", False),
+        ("Passage 2 provides information on the £40 permit.", False),
+        ("Passage 2 discusses the rule that permits are free.", False),
+    ],
+)
+def test_to_say_where_to_look_is_no_claim(text, expected):
+    assert claims_nothing(text) is expected

@@ -274,3 +274,18 @@ def test_a_restriction_that_no_cue_word_marks_is_kept(source, case, answer, allo
 def test_a_count_under_another_name_is_not_taken_for_one():
     source, case = "Framing costs £6 per print.", "I have brought in four posters."
     assert verdict(source, case, "The total is £6.") == "undecided"
+
+
+@pytest.mark.parametrize(
+    ("answer", "confirmed"),
+    [
+        ("The bridge opened in 1932, carries 67 million vehicles a year and has a lane for cyclists.", True),
+        ("The bridge is repainted every eight years (Ref: Passage 2).", True),
+        ("The bridge opened in 1932, carries cyclists on its east side and is repainted.", False),
+        ("The bridge carries 67 million cyclists a year.", False),
+        ("The lane opened in 1932.", False),
+    ],
+)
+def test_a_claim_may_gather_several_sentences_but_not_shuffle_their_words(answer, confirmed):
+    report = rebut.check(PASSAGES, case="what is known of the bridge", answer=answer)
+    assert (report.verdict == "confirmed") is confirmed

@@ -22,7 +22,7 @@ from rebut.readers.reader import Skipped
 _SOURCE = r"(?:passages?|sources?|documents?|contexts?|texts?|information)"
 _NUMBERS = r"#?\d+(?:(?:,| and|, and| &) (?:passage )?\d+)*"
 _CITATION = re.compile(
-    rf" ?[(\[](?:(?:\w+ ){{0,3}}{_SOURCE}:? {_NUMBERS}|(?<=\[)\d+(?:, ?\d+)*)[)\]]"
+    rf" ?[(\[](?:(?:\w+[.:]? ){{0,3}}{_SOURCE}:? {_NUMBERS}|(?<=\[)\d+(?:, ?\d+)*)[)\]]"
     rf"|,? ?\b(?:according to|based on|(?:as )?per|as (?:\w+ )?(?:in|by)|from|in) (?:the )?(?:\w+ )?{_SOURCE}"
     rf"(?: {_NUMBERS}|(?: (?:provided|given)(?: in the \w+(?: passages)?)?)?(?=[,.:]))(?:, )?"
     rf"|\b(?:the )?passages? (?:{_NUMBERS} )?(?:also )?\w+(?:s|ed) that "
@@ -126,6 +126,7 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
     for segment in segments:
         span, reply = _span(segment), _reply(segment, question)
         abstains = conduct.abstains(segment.text) or conduct.explains_silence(segment.sentence.text)
+        abstains |= conduct.finds_a_gap(segment.text, segment.sentence.text)
         found.assertions += [reply] if reply else []
         if reply and not reply.is_echo:
             continue

@@ -45,10 +45,26 @@ _ASKS = re.compile(
     re.I,
 )
 _PREFACES = re.compile(
+    r"(?:(?:sure|of course|certainly|yes)[,!] )?"
     r"(?:I|we)(?: can|'ll| will|(?:'d| would) be (?:happy|glad) to|(?:'m| am) (?:happy|glad|here) to)"
     r"(?: \w+ly)? (?:help|assist|look into|check)(?: you)?(?: with)?(?: (?:that|this|it))?(?: for you)?\W*"
     r"|(?:please )?(?:(?:just )?(?:one|a) (?:moment|minute|second)|bear with me|hold on)(?:,? please)?\W*"
-    r"|here(?:'s| is| are) (?:what|how|the|your|an?|some)\b[^\d,;]*:",
+    r"|here(?:'s| is| are) (?:what|how|the|your|an?|some)\b[^\d,;]*:|that(?:'s| is) (?:it|all)\W*"
+    r"|(?:\w+, )?the (?:answer|steps)\b[^\d,;]* (?:is|are)(?: as follows)?:",
+    re.I,
+)
+_PASSAGE = r"(?:the \w+ |the )?(?:passages?|documents?)(?: \d+(?:(?:,| and|, and) \d+)*)?"
+#: It says what a passage is about, and not what it says of that.
+_POINTS_AT = re.compile(
+    rf"(?:\w+,? )?{_PASSAGE} (?:also |only )?(?:discuss(?:es)?|(?:is|are) about"
+    r"|(?:provide|give|offer|contain)s?"
+    r"(?: \w+){0,2} (?:information|details|instructions|advice|guidance|overview) (?:on|about|for|of))"
+    r" (?:(?!\b(?:that|which|including|such as)\b)[^\d,;:])*",
+    re.I,
+)
+_LACKS = re.compile(
+    r"(?:but |and |however, )?(?:it |they )?do(?:es)?(?: not|n't) (?:\w+ly )?(?:mention|specify|say|address"
+    r"|(?:provide|give|offer|contain)(?: \w+){0,3} (?:information|details?|instructions|answer|overview))\b",
     re.I,
 )
 _SOURCE = r"(?:policy|guid\w+|terms|rules|information|documents?)"
@@ -93,11 +109,17 @@ def explains_silence(sentence: str) -> bool:
     return bool(_SILENT.search(sentence) or own != sentence) and abstains(own)
 
 
+def finds_a_gap(text: str, sentence: str) -> bool:
+    """Whether part of a sentence about the passages only says what they leave out."""
+    found = _LACKS.match(text) if re.search(rf"\b{_PASSAGE}\b", sentence, re.I) else None
+    return bool(found and not _GOES_ON.search(text, found.end()))
+
+
 def claims_nothing(text: str) -> bool:
-    """Whether a text only asks for a fact, offers help, or announces what follows."""
+    """Whether a text only asks for a fact, offers help, or says what follows or where to look."""
     if any(each.kind == "money" for each in figures(text)):  # "I'll need a $50 deposit"
         return False
-    return only_asks(text) or bool(_PREFACES.fullmatch(text))
+    return only_asks(text) or bool(_PREFACES.fullmatch(text) or _POINTS_AT.fullmatch(text))
 
 
 def only_asks(text: str) -> bool:

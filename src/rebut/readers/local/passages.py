@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,10 +15,12 @@ from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.numbers.quantities import is_among
-from rebut.readers.local.wording import is_negative
+from rebut.readers.local.wording import is_negative, stems
 
-_WINDOWS = (1, 3, 10)  # how many sentences are read at first, and if those do not settle it
+_COVERING, _WIDEST = 6, 10  # sentences
 _SUPPORTED, _CONTRADICTED = 0.35, 0.9
+#: The model doubts a text that joins several sentences. Less will do if it brings few words of its own.
+_PLAUSIBLE, _NOVEL = 0.05, 0.2
 _ON_TOPIC, _CLOSE = 0.3, 0.55
 
 
@@ -36,7 +39,7 @@ def retrieve(
     scores = likeness + 0.5 * evidence.likeness(catalogue.statement_vectors) * bool(evidence.assertions)
     return [
         (catalogue.statements[at], float(likeness[at]))
-        for at in np.argsort(-scores, kind="stable")[: 4 * _WINDOWS[-1]]
+        for at in np.argsort(-scores, kind="stable")[: 4 * _WIDEST]
     ]
 
 
@@ -55,6 +58,30 @@ def _has_its_figures(text: str, premise: str) -> bool:
     return all(is_among(each, premise) or text[each.start : each.end] in premise for each in written)
 
 
+def _words(text: str) -> set[str]:
+    return stems(text) | set(re.findall(r"\d+", text))
+
+
+def _windows(text: str, found: Sequence[Statement]) -> list[tuple[Statement, ...]]:
+    """What to read in turn: the likest sentence, then a few that hold the text's words, then many."""
+    covering = list(found[:2])
+    wanted = _words(text) - _words(_premise(covering))
+    while len(covering) < _COVERING:
+        best = max(found, key=lambda each: len(wanted & _words(each.text)))
+        if not wanted & _words(best.text):
+            break
+        covering.append(best)
+        wanted -= _words(best.text)
+    widest = list(dict.fromkeys([*covering, *found]))[:_WIDEST]
+    return list(dict.fromkeys(map(tuple, (found[:1], covering, widest))))
+
+
+def _is_borne_out(text: str, premise: str, entails: float, contradicts: float) -> bool:
+    own = _words(text)
+    is_gathered = len(own - _words(premise)) <= _NOVEL * len(own) and entails > max(_PLAUSIBLE, contradicts)
+    return (entails > _SUPPORTED or is_gathered) and _has_its_figures(text, premise)
+
+
 def weigh(
     assertion: Assertion, text: str, found: Sequence[tuple[Statement, float]], case: str, judge: Judges
 ) -> Finding:
@@ -69,13 +96,13 @@ def weigh(
         for each in close
         if is_negative(each.text) != is_negative(text) or _has_other_figures(text, each.text)
     ]
-    for size in dict.fromkeys(min(size, len(found)) for size in _WINDOWS):
-        window = tuple(each for each, _ in found[:size])
+    for window in _windows(text, [each for each, _ in found]):
         premise = f"{_premise(window)} {case}".strip()
         entails, _, contradicts = map(float, judge.nli.judge([(premise, text)])[0])
-        if entails > _SUPPORTED and _has_its_figures(text, premise):
-            return Finding(window[:3], _disputing(denials if len(close) > 1 else (), text, judge), entails)
-        if contradicts > _CONTRADICTED and (size > 1 or case or len(found) == 1):
+        if _is_borne_out(text, premise, entails, contradicts):
+            disputing = _disputing(denials if len(close) > 1 else (), text, judge)
+            return Finding(window[:_COVERING], disputing, entails)
+        if contradicts > _CONTRADICTED and (len(window) > 1 or case or len(found) == 1):
             # Sentences that are alike ("fold the left side", "fold the right") confuse the model together.
             for each, (alone, _, _) in zip(
                 window[:3], judge.nli.judge([(each.text, text) for each in window[:3]]), strict=True
