@@ -3,6 +3,7 @@
 import json
 from datetime import date
 from functools import cache
+from pathlib import Path
 
 import pytest
 
@@ -289,3 +290,31 @@ def test_a_count_under_another_name_is_not_taken_for_one():
 def test_a_claim_may_gather_several_sentences_but_not_shuffle_their_words(answer, confirmed):
     report = rebut.check(PASSAGES, case="what is known of the bridge", answer=answer)
     assert (report.verdict == "confirmed") is confirmed
+
+
+RETURNS = Path(__file__).parents[3] / "examples/support/returns.md"
+SHIPPING = "Members get free shipping. So do orders over $50. Furniture never ships free."
+
+
+@pytest.mark.parametrize(("months", "expected"), [(2, "confirmed"), (18, "defeated")])
+def test_the_example_policy_has_a_window_for_faults(months, expected):
+    case = f"The jacket was delivered {months} months ago and it is faulty."
+    assert verdict(RETURNS, case, "You get a refund.") == expected
+
+
+def test_a_reason_that_repeats_the_case_is_no_claim():
+    case = "I bought these boots in the sale. They came 12 days ago and I haven't worn them."
+    answer = "The boots are unworn and came 12 days ago, so you get no refund, as they were in the sale."
+    assert verdict(RETURNS.with_suffix(".delp"), case, answer) == "confirmed"
+
+
+@pytest.mark.parametrize(
+    ("case", "expected"),
+    [
+        ("I am a member, and I ordered socks.", "confirmed"),
+        ("I am a member, and I ordered a sofa.", "defeated"),
+        ("I am not a member. My socks came to $20.", "defeated"),
+    ],
+)
+def test_a_bare_subject_is_a_condition(case, expected):
+    assert verdict(SHIPPING, case, "You get free shipping.") == expected

@@ -34,6 +34,7 @@ _ELLIPTICAL = re.compile(
     r"|of course|sorry|unfortunately(?: not)?|I'm afraid(?: not)?)?\W*",
     re.I,
 )
+_CONCLUDES = re.compile(r"\W*(?:and )?(?:so|therefore|hence|thus|which means)\b", re.I)
 _SURELY_CHAT = 0.6
 
 
@@ -50,6 +51,7 @@ class Assertion:
     is_reply: bool = False  #: it is a yes or no to the case's question; with no `outcome`, there is none
     is_echo: bool = False  #: a reply that the rest of its sentence spells out
     unless: tuple[str, ...] = ()  #: the exceptions that it names
+    is_reason: bool = False  #: its sentence goes on to draw a conclusion from it
 
 
 @dataclass
@@ -151,5 +153,6 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
             )
             if len(outcome) > 1:
                 each = Assertion(span, outcome, whole, _provisos(segment), cited, segment.sentence.text)
-                found.assertions.append(replace(each, unless=_unless(segment)))
+                is_reason = bool(_CONCLUDES.match(segment.sentence.text, segment.end))
+                found.assertions.append(replace(each, unless=_unless(segment), is_reason=is_reason))
     return found

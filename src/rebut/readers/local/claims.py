@@ -50,6 +50,8 @@ class Claims:
         claim = Claim(self._answer[slice(*assertion.span)], assertion.span)
         if not assertion.outcome:
             return [] if assertion.is_echo else [replace(claim, unclear=True)]
+        if assertion.is_reason and self._repeats_case(assertion):
+            return []
         nearest = passages.retrieve(assertion.whole, self._catalogue, self._evidence, self._judge)
         if self._may_restate(assertion, nearest):
             finding = passages.weigh(assertion, assertion.whole, nearest, "", self._judge)
@@ -106,6 +108,20 @@ class Claims:
                 )
         return replace(claim, literal=Literal(name), confidence=round(finding.confidence, 3))
 
+    def _case_on(self, assertion: Assertion) -> str:
+        return " ".join(
+            each.text
+            for piece in self._evidence.about(assertion.whole)[-1:]
+            for each in piece.said
+            if each in self._evidence.assertions
+        )
+
+    def _repeats_case(self, assertion: Assertion) -> bool:
+        case = self._case_on(assertion)
+        if not case:
+            return False
+        return bool(self._judge.nli.judge([(case, wording.in_voice_of(case, assertion.whole))])[0, 0] > 0.9)
+
     def _unruled(
         self,
         claim: Claim,
@@ -113,15 +129,9 @@ class Claims:
         nearest: list[tuple[Statement, float]],
         near_misses: list[Match],
     ) -> list[Claim]:
-        case = " ".join(
-            each.text
-            for piece in self._evidence.about(assertion.whole)[-1:]
-            for each in piece.said
-            if each in self._evidence.assertions
-        )
-        text = wording.in_voice_of(case, assertion.whole) if case else assertion.whole
-        if case and not near_misses and self._judge.nli.judge([(case, text)])[0, 0] > 0.9:
+        if not near_misses and self._repeats_case(assertion):
             return []
+        case = self._case_on(assertion)
         settled = [pair for pair in nearest if pair[0].settled]
         finding = passages.weigh(
             assertion, assertion.whole, settled, wording.as_addressed(case) if case else "", self._judge

@@ -29,9 +29,7 @@ def _subject(norm: Norm) -> Test | None:
     text = norm.mention.words if norm.mention else ""
     if order := re.match(r"(?:Never|Do not|Don't) \w+ (.+)", text):
         return Test(wording.as_sentence(wording.phrase(order[1])), norm.sentence, True)
-    verb = re.search(
-        rf"\b(?:{cue('auxiliary').pattern}|cannot|(?<=^We )never|costs?|pays?|gets?)(?:n't)?\b", text
-    )
+    verb = re.search(rf"\b(?:{cue('auxiliary').pattern}|cannot|never|costs?|pays?|gets?)(?:n't)?\b", text)
     if (
         not verb
         or not verb.start()
@@ -54,13 +52,19 @@ def _tell_apart(matter: Matter) -> None:
     }
     rivals = len({matter.signs[norm] for norm in bare}) > 1 or len(set(amounts.values()) - {()}) > 1
     subjects = {norm: subject for norm in bare if (subject := _subject(norm))}
-    if (
-        rivals
-        and len(set(subjects.values())) == len(subjects)
-        and not any(norm.overrides for norm in bare[1:])
-    ):
-        for norm, subject in subjects.items():
-            norm.conditions = [subject]
+    if rivals and len(set(subjects.values())) == len(subjects):
+        # A norm that is worded as an exception leaves the others to be the default.
+        for norm in [each for each in bare[1:] if each.overrides] or bare:
+            norm.conditions = [subjects[norm]] if norm in subjects else []
+
+
+def _name_first_class(matter: Matter) -> None:
+    """ "So do guests" shows that the norm before it was for one class too."""
+    for norm in matter.signs:
+        model = norm.echoes[0] if norm.echoes and norm.segment.having(Role.SCOPE) else None
+        named = model and model.mention and re.match(r"\w+s (?!of\b)", model.mention.words)
+        if model and named and not model.conditions and not cue("everybody").match(named.group()):
+            model.conditions = list(filter(None, [_subject(model)])) if norm.echoes == (model, True) else []
 
 
 def _match_parallels(matter: Matter) -> None:
@@ -106,7 +110,7 @@ def _restrict_subjects(matter: Matter) -> None:
     """In "Members may …", the subject may be everybody. It is asked for where another class is named too."""
     for norm, sign in matter.signs.items():
         words = norm.mention.words if norm.mention else ""
-        subject = re.match(r"(\w+s) (?:(?:may|can)\b(?! be)|are \w+s$)", words)
+        subject = re.match(r"(\w+s) (?:(?:may|can|get|receive)\b(?! be)|are \w+s$)", words)
         if (
             not subject
             or cue("everybody").fullmatch(subject[1])
@@ -161,6 +165,7 @@ def _overlaps(first: Norm, second: Norm) -> bool:
 def add_implied_conditions(matter: Matter) -> None:
     _lift_bans(matter)
     _match_parallels(matter)
+    _name_first_class(matter)
     _tell_apart(matter)
     _complete_contrasts(matter)
     _share_exemptions(matter)

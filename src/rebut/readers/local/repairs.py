@@ -141,6 +141,19 @@ def _says_nothing(unit: Unit) -> bool:
     )
 
 
+def _with_periods(segment: Segment) -> Segment:
+    """The "for" of "is replaced for a year after delivery" belongs to the period, and makes it a window."""
+    units = list(segment.units)
+    for at, (before, unit) in enumerate(pairwise(segment.units), 1):
+        timed = any(each.kind == "time" and not each.start for each in figures(unit.text))
+        if timed and unit.role in CONDITIONS and unit.sentence.text.endswith(" for ", 0, unit.start):
+            start = unit.start - len("for ")
+            if before.start < start - 1:
+                units[at - 1] = replace(units[at - 1], end=min(before.end, start - 1))
+                units[at] = replace(unit, start=start)
+    return replace(segment, units=tuple(units))
+
+
 def _units(segment: Segment) -> list[Unit]:
     text, units = segment.sentence.text, list[Unit]()
     label = _LABEL.match(text) if segment.sentence.kind is Kind.ITEM and not segment.start else None
@@ -223,7 +236,8 @@ def _in_context(segments: Iterable[Segment]) -> Iterator[Segment]:
 
 
 def repaired(segments: Iterable[Segment]) -> list[Segment]:
-    cued = (replace(each, units=tuple(_with_cued(each))) for each in map(_left_open, segments))
+    whole = map(_with_periods, map(_left_open, segments))
+    cued = (replace(each, units=tuple(_with_cued(each))) for each in whole)
     return list(
         _in_context(part for each in cued for part in _parted(replace(each, units=tuple(_units(each)))))
     )
