@@ -59,7 +59,7 @@ _POINTS_AT = re.compile(
     rf"(?:\w+,? )?{_PASSAGE} (?:also |only )?(?:discuss(?:es)?|(?:is|are) about"
     r"|(?:provide|give|offer|contain)s?"
     r"(?: \w+){0,2} (?:information|details|instructions|advice|guidance|overview) (?:on|about|for|of))"
-    r" (?:(?!\b(?:that|which|including|such as)\b)[^\d,;:])*",
+    rf" (?:(?!\b(?:that|which|including|such as)\b)[^\d,;:])*|{_PASSAGE}:",
     re.I,
 )
 _LACKS = re.compile(

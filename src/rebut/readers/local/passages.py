@@ -19,8 +19,9 @@ from rebut.readers.local.wording import is_negative, stems
 
 _COVERING, _WIDEST = 6, 10  # sentences
 _SUPPORTED, _CONTRADICTED = 0.35, 0.9
-#: The model doubts a text that joins several sentences. Less will do if it brings few words of its own.
-_PLAUSIBLE, _NOVEL = 0.05, 0.2
+#: How sure the model must be of a text, up to each share of its words that the premise lacks. It doubts what
+#: joins several sentences, and believes what is common knowledge.
+_BARS = ((0.2, 0.05), (0.5, _SUPPORTED), (1.0, 0.9))
 _ON_TOPIC, _CLOSE = 0.3, 0.55
 
 
@@ -78,8 +79,9 @@ def _windows(text: str, found: Sequence[Statement]) -> list[tuple[Statement, ...
 
 def _is_borne_out(text: str, premise: str, entails: float, contradicts: float) -> bool:
     own = _words(text)
-    is_gathered = len(own - _words(premise)) <= _NOVEL * len(own) and entails > max(_PLAUSIBLE, contradicts)
-    return (entails > _SUPPORTED or is_gathered) and _has_its_figures(text, premise)
+    novel = len(own - _words(premise))
+    bar = next(bar for share, bar in _BARS if novel <= share * len(own))
+    return entails > max(bar, min(contradicts, _SUPPORTED)) and _has_its_figures(text, premise)
 
 
 def weigh(
