@@ -318,3 +318,25 @@ def test_a_reason_that_repeats_the_case_is_no_claim():
 )
 def test_a_bare_subject_is_a_condition(case, expected):
     assert verdict(SHIPPING, case, "You get free shipping.") == expected
+
+
+@pytest.mark.parametrize(
+    ("month", "expected"),
+    [("March 2019", "confirmed"), ("July 2021", "defeated"), ("June 2020", "undecided")],
+)
+def test_a_month_is_a_range_of_days(month, expected):
+    source = "A van is exempt from the toll if it was registered before 15 June 2020."
+    assert verdict(source, f"My van was registered in {month}.", "Your van is exempt.") == expected
+
+
+def test_an_aside_does_not_take_a_condition_out_of_its_list():
+    source = (
+        "You can join the scheme if both the following apply:\n\n* you own a bicycle\n"
+        "* you work in the harbour district - this is called the 'zone'"
+    )
+    assert verdict(source, "I own a bicycle.", "You can join the scheme.") == "undecided"
+
+
+def test_every_name_in_a_list_is_read():
+    source = "We also deliver to:\n\n* Malta\n* Trinidad and Tobago\n* Iceland\n* Faroe Islands"
+    assert verdict(source, "I live in the Faroe Islands.", "We deliver to you.") == "confirmed"

@@ -15,7 +15,7 @@ from rebut.policy.quantity import Quantity
 from rebut.policy.records import BLANK, Closing, Kind, Predicate, Rule
 from rebut.readers.local import judges, wording
 from rebut.readers.local.dates import dated
-from rebut.readers.local.evidence import Evidence
+from rebut.readers.local.evidence import Evidence, Piece, is_question
 from rebut.readers.local.items import is_itemised, read_items
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
@@ -159,6 +159,8 @@ class Facts:
             yes, _, no = map(
                 float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
             )
+            if no > yes and _asks_about(piece, predicate.meaning):
+                continue
             decided = yes >= bar.yes or no >= (bar.yes if computed else bar.no)
             if not decided and yes < bar.suspected:
                 continue
@@ -213,6 +215,15 @@ class Facts:
             else Quantity(found.usual, predicate.unit)
         )
         return Fact(predicate.name, value, round(found.confidence, 3), quote=found.quote)
+
+
+def _asks_about(piece: Piece, meaning: str) -> bool:
+    """Whether a class is named only in a question. The model takes "as a tenant or owner?" for a denial."""
+    found = _CLASS.fullmatch(meaning)
+    words = wording.stems(found[1]) if found else set()
+    naming = [each.text for each in piece.said if words and words <= wording.stems(each.text)]
+    denied = any(wording.is_negative(each) or re.search(r"\b(?:non|without)\b", each) for each in naming)
+    return bool(naming) and all(map(is_question, naming)) and not denied
 
 
 def _limit_for(predicate: Predicate, like: Figure) -> Figure:

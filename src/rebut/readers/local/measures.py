@@ -18,7 +18,7 @@ from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers import derived
 from rebut.readers.local.numbers.aspects import alternatives, is_the_age_asked, measures_another
-from rebut.readers.local.numbers.figures import NO_YEAR, Figure, figures
+from rebut.readers.local.numbers.figures import NO_YEAR, Figure, figures, months
 from rebut.readers.local.numbers.limits import candidates
 from rebut.readers.local.numbers.quantities import alike, in_unit_of, number, symbol
 
@@ -76,12 +76,15 @@ def _candidates(case: str, limit: Figure) -> list[Figure]:
     days = [(each, each.value) for each in found if isinstance(each.value, date)]
     if limit.value.year == NO_YEAR:
         return [replace(each, value=day.replace(year=NO_YEAR)) for each, day in days]
-    return [each for each, day in days if day.year != NO_YEAR]
+    return [*(each for each, day in days if day.year != NO_YEAR), *months(case)]
 
 
 def _measure(
     case: str, meaning: str, figure: Figure, limit: Figure, confidence: float, quote: Quote
 ) -> Measure:
+    if last := months(case).get(figure):
+        low, high = (in_unit_of(each, limit) for each in (figure, replace(figure, value=last)))
+        return Measure(low, high, None, confidence, quote)
     value = derived.total(case, meaning, figure, limit)
     if value is None:
         return Measure(in_unit_of(figure, limit), _VAST, None, confidence, quote)

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from rebut.discourse.units import Segment
 from rebut.documents.outline import Sentence
+from rebut.readers.local.entries import with_all_entries, without_aside
 from rebut.readers.local.network import members
 from rebut.readers.local.repairs import repaired
 from rebut.readers.local.tagger import Tagger, contexts, word_vectors
@@ -36,4 +37,5 @@ def parse(sentences: Sequence[Sentence], nli: NLI) -> list[Segment]:
         states = nli.states([(context, sentence.text) for context, sentence in batch])
         for (_, sentence), state in zip(batch, states, strict=True):
             found[sentence] = tagger.segments(sentence, word_vectors(sentence.text, state))
-    return repaired(segment for sentence in sentences for segment in found.get(sentence, ()))
+    segments = [without_aside(segment) for sentence in sentences for segment in found.get(sentence, ())]
+    return repaired(with_all_entries(segments))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from calendar import monthrange
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -164,6 +165,16 @@ def _readings(slashed: re.Match[str]) -> set[date]:
 
 def has_ambiguous_date(text: str) -> bool:
     return any(len(_readings(found)) > 1 for found in _SLASHED.finditer(text))
+
+
+def months(text: str) -> dict[Figure, date]:
+    """Each month that is named with its year but no day, as its first day, and with its last."""
+    found = {}
+    for each in re.finditer(rf"(?<=\b[Ii]n )({_MONTH}),? ([12]\d{{3}})\b", text):
+        year, month = int(each[2]), [name[:3] for name in _MONTHS].index(each[1][:3].lower()) + 1
+        first = Figure(*each.span(), date(year, month, 1), kind="date")
+        found[first] = date(year, month, monthrange(year, month)[1])
+    return found
 
 
 def _moments(text: str) -> Iterator[Figure]:
