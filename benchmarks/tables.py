@@ -201,7 +201,7 @@ def hardware() -> str:
     about = Path("/proc/cpuinfo")
     named = re.search(r"model name\s*: (.+)", about.read_text()) if about.exists() else None
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return f"{cores} cores of {named[1] if named else platform.machine()}, no GPU"
+    return f"{cores} core{'s' * (cores != 1)} of {named[1] if named else platform.machine()}, no GPU"
 
 
 def sections(measured: list[Measured], fitted: Path | None) -> Iterator[str]:
