@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.fallacies.parts import parts_of
+from rebut.fallacies.parts import parts_of, readings_of
 
 PIECES = [
     "Cats purr",
@@ -50,3 +50,8 @@ def test_a_span_counts_the_characters_as_they_were_given():
     (part,) = parts_of(text)
     assert part.text == "Hello. It is very good."
     assert text[slice(*part.place(part.sentences[1]))] == "It is **very**\r\n  good."
+
+
+def test_a_short_ending_is_read_with_the_sentence_before_it_and_without():
+    *_, joined, alone = readings_of("The shop opens at nine. " * 6 + "\n\nSo it never shuts.")
+    assert (joined.text, alone.text) == ("The shop opens at nine. So it never shuts.", "So it never shuts.")

@@ -12,7 +12,7 @@ from rebut.fallacies.finding import Fallacy
 from rebut.fallacies.findings import THRESHOLD, Findings
 from rebut.fallacies.llm import LlmSpotter
 from rebut.fallacies.local import LocalSpotter
-from rebut.fallacies.parts import Part, overlap, parts_of
+from rebut.fallacies.parts import Part, overlap, readings_of
 from rebut.fallacies.words import shipped_word_counts
 from rebut.models.chat.client import Chat
 from rebut.models.nli import NLI, load_nli
@@ -39,14 +39,14 @@ class Finder:
             raise InputError(f"the text must be a str, not {type(text).__name__}")
         if isinstance(threshold, bool) or not isinstance(threshold, int | float) or not 0 <= threshold <= 1:
             raise InputError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
-        if not (parts := parts_of(text)):
+        if not (parts := readings_of(text)):
             raise InputError("the text is empty, so there is no reasoning to look at")
         return _ranked(self._spotter.spot(text, parts, threshold))
 
     def screen(self, answer: str) -> Findings:
         """For checks: a model reads only the parts whose words suggest a fallacy."""
         words, foreign = shipped_word_counts(), is_foreign(answer)
-        parts = [part for part in parts_of(answer) if foreign or words.suspects(part.text)]
+        parts = [part for part in readings_of(answer) if foreign or words.suspects(part.text)]
         return _ranked(self._spotter.spot(answer, parts, CHECK_THRESHOLD)) if parts else Findings()
 
 

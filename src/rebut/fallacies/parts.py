@@ -45,15 +45,30 @@ def overlap(one: Span, other: Span) -> int:
 
 
 def parts_of(text: str) -> list[Part]:
+    groups = _groups(text)
+    if _ends_short(groups):
+        groups[-1].insert(0, groups[-2][-1])  # the whole paragraph before it would drown it
+    return [_joined(run) for group in groups for run in _runs(group)]
+
+
+def readings_of(text: str) -> list[Part]:
+    """The parts, and a short ending by itself too: it may owe nothing to the sentence before it."""
+    groups = _groups(text)
+    return parts_of(text) + ([_joined(groups[-1])] if _ends_short(groups) else [])
+
+
+def _groups(text: str) -> list[list[Passage]]:
     groups: list[list[Passage]] = []
     for sentences in _paragraphs(text):
         if groups and _words(groups[-1]) < _FEWEST_WORDS:
             groups[-1] += sentences
         elif sentences:
             groups.append(sentences)
-    if len(groups) > 1 and _words(groups[-1]) < _FEWEST_WORDS:
-        groups[-1].insert(0, groups[-2][-1])  # the whole paragraph before it would drown it
-    return [_joined(run) for group in groups for run in _runs(group)]
+    return groups
+
+
+def _ends_short(groups: list[list[Passage]]) -> bool:
+    return len(groups) > 1 and _words(groups[-1]) < _FEWEST_WORDS
 
 
 def _stretches(text: str, mark: re.Pattern[str], span: Span) -> Iterator[Span]:
