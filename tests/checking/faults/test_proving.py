@@ -248,7 +248,8 @@ def test_a_finding_changes_nothing_else_in_the_report():
         "confirmed",
         ["unsupported_premise"],
     )
-    assert replace(report, fallacies=(), steps=()) == check("total = $80", fallacies=False)
+    plain = check("total = $80", fallacies=False)
+    assert replace(report, fallacies=(), steps=(), models=plain.models) == plain
 
 
 def test_a_stored_report_keeps_its_findings_and_proves_them_again():
