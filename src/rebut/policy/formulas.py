@@ -16,7 +16,8 @@ from rebut.policy.quantity import Quantity, decimal_digits
 COMPARATORS = ("<", "<=", "=", "!=", ">=", ">")
 FUNCTIONS = ("sum", "count", "min", "max")
 #: A unit that needs no quotes. The words left out would hide a mistake such as `age > 5 or member`.
-BARE_UNIT = re.compile(r"(?!(?:of|if|and|or|not)\b)[A-Za-z]\w*+(?:/[A-Za-z]\w*+)*+")
+_FACTOR = r"[A-Za-z]\w*+(?:\^[2-9])?"
+BARE_UNIT = re.compile(rf"(?!(?:of|if|and|or|not)\b){_FACTOR}(?:/{_FACTOR})*+")
 _PLACES = 30
 
 

@@ -35,6 +35,9 @@ _ELLIPTICAL = re.compile(
     re.I,
 )
 _CONCLUDES = re.compile(r"\W*(?:and )?(?:so|therefore|hence|thus|which means)\b", re.I)
+_LIKEWISE = re.compile(
+    rf"\W*(?:and )?(?:so|as|neither|nor) (?:{cue('auxiliary').pattern}) (?P<subject>[^,.;]+)\W*$", re.I
+)
 _SURELY_CHAT = 0.6
 
 
@@ -119,6 +122,12 @@ def _reply(segment: Segment, question: str) -> Assertion | None:
     return replace(found, unless=_unless(segment))
 
 
+def _completed(likewise: re.Match[str], before: str) -> str:
+    """Make "and so is parking" into "Parking is free", after "Entry is free". Empty if it cannot be done."""
+    verb = re.search(rf" (?:(?:{cue('auxiliary').pattern})(?:n't)?|can't|cannot|won't)\b", before)
+    return wording.as_sentence(likewise["subject"] + before[verb.start() :]) if verb else ""
+
+
 def split(answer: str, question: str, judge: Judges) -> Answer:
     segments = parse(outline(Document("answer", answer)), judge.nli)
     mentioned: dict[int, list[Mention]] = {}
@@ -145,6 +154,10 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
         if cited and not re.search(r"\d", "".join(_CITATION.findall(segment.text))):
             span = segment.sentence.passage.span  # a claim's words include the citation that it rests on
         outcomes = [_uncited(_own(mention)) for mention in mentioned.get(id(segment), ())] or [whole]
+        if likewise := _LIKEWISE.match(segment.text):
+            whole = _completed(likewise, found.assertions[-1].outcome if found.assertions else "")
+            found.assertions += [] if whole else [Assertion(span, "", "")]
+            outcomes = [whole]
         for outcome in map(plainly, outcomes):
             outcome = (
                 wording.as_sentence(re.sub(r"^(?:yes|no)\b\W*", "", outcome, flags=re.I))

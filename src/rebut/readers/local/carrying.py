@@ -21,6 +21,8 @@ from rebut.readers.local.norms import (
     tests,
 )
 
+_RELATIVE = re.compile(r"(?:which|who|those|where|when)\b")
+
 
 def carried_over(clause: Clause, norms: Sequence[Norm]) -> tuple[list[Formula], Norm | None]:
     """The conditions that a clause takes from the norms before it, and the norm that it contrasts with."""
@@ -39,7 +41,7 @@ def carried_over(clause: Clause, norms: Sequence[Norm]) -> tuple[list[Formula], 
     if segment.having(Role.OTHERWISE) or (bare and (segment.having(Role.OPPOSITE_OUTCOME) or compares)):
         return _otherwise(segment, before), before
     if segment.having(Role.SAME_CONDITIONS) or (bare and adjoins and not _contrasts(segment)):
-        points_back = segment.having(Role.SAME_CONDITIONS) or re.match(r"(?:which|who|those)\b", segment.text)
+        points_back = segment.having(Role.SAME_CONDITIONS) or _RELATIVE.match(segment.text)
         exempted = before.exemptions[-1:] if points_back or not before.conditions else []
         return [*before.conditions, *(each.condition for each in exempted)], None
     if adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment) and len(before.conditions) > 1:

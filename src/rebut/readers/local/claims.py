@@ -227,7 +227,7 @@ class Claims:
         for proviso in provisos if conditions else ():
             condition = conditions[int((vectors @ self._judge.embed([proviso])[0]).argmax())]
             entails, _, contradicts = self._judge.nli.judge([(proviso, condition.meaning)])[0]
-            if proviso in assertion.unless:  # "she" is the policy's "the patient"
+            if proviso in assertion.unless or max(entails, contradicts) < 0.5:  # "she" is "the patient"
                 entails = self._judge.facts([fact_question(proviso, condition.meaning)])[0, 0]
             if all(is_among(each, proviso) for each in figures(condition.meaning) if each.bound):
                 found += (

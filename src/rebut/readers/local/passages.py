@@ -13,11 +13,12 @@ from rebut.readers.local.assertions import Assertion
 from rebut.readers.local.catalogue import Catalogue, Statement
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.judges import Judges
+from rebut.readers.local.lexicon import cue
 from rebut.readers.local.numbers.figures import figures
-from rebut.readers.local.numbers.quantities import is_among
+from rebut.readers.local.numbers.quantities import alike, in_unit_of, is_among, number
 from rebut.readers.local.wording import is_negative, stems
 
-_COVERING, _WIDEST = 6, 10  # sentences
+_PINNED, _COVERING, _WIDEST = 4, 6, 10  # sentences
 _SUPPORTED, _CONTRADICTED = 0.35, 0.9
 #: How sure the model must be of a text, up to each share of its words that the premise lacks. It doubts what
 #: joins several sentences, and believes what is common knowledge.
@@ -84,6 +85,38 @@ def _is_borne_out(text: str, premise: str, entails: float, contradicts: float) -
     return entails > max(bar, min(contradicts, _SUPPORTED)) and _has_its_figures(text, premise)
 
 
+def _pinned(text: str, statements: Sequence[Statement], judge: Judges) -> Finding | None:
+    """ "Over 5 million" against a source's "5.3 million". The model ties the figure, and code compares it."""
+    loose = [
+        each for each in figures(text) if each.bound in ("<", ">") and each.kind not in ("date", "clock")
+    ]
+    if len(loose) != 1 or is_negative(text) or cue("conditional").search(text):
+        return None
+    [bound] = loose
+    exact = [
+        (each, figure)
+        for each in statements
+        for figure in figures(each.text)
+        if alike(figure, bound) and not figure.bound and figure.per == bound.per
+    ][:_WIDEST]
+    if any(figure.bound and alike(figure, bound) for each in statements for figure in figures(each.text)):
+        return None  # the source speaks in limits too
+    pairs = [
+        (each.text, f"{text[: bound.start]}{each.text[figure.start : figure.end]}{text[bound.end :]}")
+        for each, figure in exact
+    ]
+    tied = [
+        (each, in_unit_of(figure, bound) - number(bound), float(chance))
+        for (each, figure), pair, chance in zip(exact, pairs, judge.nli.judge(pairs)[:, 0], strict=True)
+        if chance > _CONTRADICTED and _has_its_figures(pair[1], each.text)
+    ]
+    sides = {gap < 0 if bound.bound == "<" else gap > 0 for _, gap, _ in tied}
+    if len(sides) != 1:
+        return None
+    statement, _, chance = tied[0]
+    return Finding((statement,), (), chance) if sides.pop() else Finding((), (statement,), chance)
+
+
 def weigh(
     assertion: Assertion, text: str, found: Sequence[tuple[Statement, float]], case: str, judge: Judges
 ) -> Finding:
@@ -92,6 +125,8 @@ def weigh(
         found = [pair for pair in found if pair[0].passage in assertion.cited]
     if not found or (max(likeness for _, likeness in found) < _ON_TOPIC and not case):
         return Finding()
+    if pinned := _pinned(text, [each for each, _ in found[:_PINNED]], judge):
+        return pinned
     close = [each for each, likeness in found[:2] if likeness > _CLOSE]
     denials = [
         each

@@ -115,7 +115,7 @@ def _left_open(segment: Segment) -> Segment:
 
 def _says_nothing(unit: Unit) -> bool:
     """Whether a span is only a subject, or the start of a clause that a list's items finish."""
-    generic = rf"(?:(?:the|an?|any|every) )?(?:you|they|it|we|there|{cue('everybody').pattern})"
+    generic = rf"(?:(?:the|an?|any|every|all) )?(?:you|they|it|we|there|{cue('everybody').pattern})"
     generic += rf"(?:'re| (?:{cue('auxiliary').pattern}))?(?: either| both)?(?: \(\w{{1,3}}\))?"
     opens = unit.sentence.text.endswith(":") and not re.search(r"\w", unit.sentence.text[unit.end :])
     dangles = (
@@ -195,7 +195,7 @@ def _parted(segment: Segment) -> Iterator[Segment]:
     for at, (before, unit) in enumerate(pairwise(segment.units), 1):
         joint = text[before.end : unit.start]
         if not any(each.role in _HEADS for each in units[cuts[-1] : at]) or not any(
-            each.role in _HEADS for each in units[at:]
+            each.role in (*_HEADS, Role.SWITCH_OFF) for each in units[at:]
         ):
             continue
         takes_up = (
@@ -208,7 +208,8 @@ def _parted(segment: Segment) -> Iterator[Segment]:
         if (
             takes_up
             or unit.role is Role.SAME_CONDITIONS
-            or re.search(r";|\b(?:whereas|although|save that)\b", joint)
+            or re.search(r";|\b(?:whereas|(?:al)?though|save that)\b", joint)
+            or (unit.role is Role.SWITCH_OFF and re.search(r"\b(?:and|but)\b", joint))
         ):
             cuts.append(at)
     starts = [segment.start, *(units[at - 1].end for at in cuts[1:]), segment.end]

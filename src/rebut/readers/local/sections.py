@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from itertools import groupby
 
 from rebut.discourse.units import Role, Segment
 from rebut.documents.blocks import Kind
@@ -15,6 +17,14 @@ from rebut.readers.local.norms import (
     Norm,
 )
 from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.outcomes import Mention
+
+_INSISTS = re.compile(
+    r"(?:both|all)(?: (?:of )?(?:these|them|the above))?(?: \w+){0,2} "
+    r"(?:are (?:mandatory|required|essential|needed|necessary)|must (?:be (?:met|satisfied)|apply|hold))\W*",
+    re.I,
+)
+_WHO = re.compile(r"(?:\w{1,8}[:.] )?Who ((?!do\b|does\b|(?:can|should|will) (?:I|we|you)\b).+)\?")
 
 
 def is_headed(sentence: Sentence) -> bool:
@@ -60,3 +70,31 @@ def is_title(segment: Segment) -> bool:
     return run_in or (
         sentence.kind is Kind.HEADING and not segment.having(Role.CONDITION) and not figures(sentence.text)
     )
+
+
+def run_in_titles(segments: Sequence[Segment]) -> set[Sentence]:
+    """Where paragraphs open with titles, a few words that open one more are its title, not a rule."""
+    openers = []
+    for _, group in groupby(segments, lambda each: each.sentence.paragraph):
+        first, *rest = group
+        text = first.sentence.text
+        brief = len(text.split()) <= 6 and text.endswith(".") and not figures(text)
+        bare = not any(cue(name).search(text) for name in ("auxiliary", "negation", "conditional"))
+        if brief and bare and rest and rest[0].sentence is not first.sentence:
+            openers.append(first)
+    return {each.sentence for each in openers} if sum(map(is_title, openers)) > 1 else set()
+
+
+def insists(segment: Segment) -> bool:
+    """ "Both are mandatory" says again that the conditions before it are conditions."""
+    return bool(_INSISTS.fullmatch(segment.sentence.text))
+
+
+def asked_for(segment: Segment) -> list[Mention]:
+    """The outcome of a reply that only names people is in its question: "Who gets a discount?"."""
+    heading = segment.sentence.heading
+    asked = _WHO.fullmatch(heading.text) if heading else None
+    names = segment.units and all(unit.role in (Role.SCOPE, Role.CONDITION) for unit in segment.units)
+    if not asked or not names or segment.start or segment.sentence.text.endswith(":"):
+        return []
+    return [Mention(segment, (), wording.as_sentence(f"This person {asked[1]}"))]

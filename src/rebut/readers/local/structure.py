@@ -29,10 +29,21 @@ from rebut.readers.local.norms import (
 )
 from rebut.readers.local.outcomes import Mention, mentions
 from rebut.readers.local.references import refers_to
-from rebut.readers.local.sections import is_apart, is_headed, is_title, points_back, starts_afresh
+from rebut.readers.local.sections import (
+    asked_for,
+    insists,
+    is_apart,
+    is_headed,
+    is_title,
+    points_back,
+    run_in_titles,
+    starts_afresh,
+)
 from rebut.readers.local.tables import table_norms
 
 _REACH = 60  # how many norms back a reference without a number can point
+_QUALIFIES = re.compile(r"\b(?:eligible|qualif(?:y|ies))\b")
+_QUALIFIED = re.compile(r"This is a case of (?:an? )?(?:eligible|qualifying) \w+\.", re.I)
 
 
 @dataclass
@@ -54,8 +65,8 @@ class Structure:
         mentioned: dict[int, list[Mention]] = {}
         for mention in mentions(segments):
             mentioned.setdefault(id(mention.segment), []).append(mention)
-        cells = table_norms(segments)
-        for clause in clauses(segments):
+        cells, titles = table_norms(segments), run_in_titles(segments)
+        for clause in (each for each in clauses(segments) if each.segment.sentence not in titles):
             structure._stop_waiting(clause.segment.sentence)
             if clause.segment.sentence.cells:
                 structure.norms += cells.get(clause.segment.sentence, ())
@@ -79,7 +90,11 @@ class Structure:
             is_title(segment) and len(clause.sentences) == 1 and (not clause.terms or segment.having(*HEADS))
         ):
             return
-        conditions = self._conditions(clause)
+        if insists(segment) and self.norms and self.norms[-1].conditions:
+            self.norms[-1].sentences = [*self.norms[-1].sentences, segment.sentence]
+            return
+        mentioned = mentioned or asked_for(segment)
+        conditions = self._spelt_out(self._conditions(clause))
         if segment.having(Role.WAIVER, Role.NEW_LIMIT) and not segment.having(Role.OTHERWISE):
             self._adjust(clause, conditions)
         if segment.having(Role.SWITCH_OFF) and not mentioned:
@@ -123,6 +138,22 @@ class Structure:
         if contrasted:
             self._contrasted[segment] = contrasted
         return list(dict.fromkeys(taken + carried + clause.conditions))
+
+    def _spelt_out(self, conditions: list[Formula]) -> list[Formula]:
+        """ "Eligible members" are those who meet the conditions that the text gave for being eligible."""
+        granting = [
+            norm
+            for norm in self.norms[-_REACH:]
+            if norm.mention and _QUALIFIES.search(norm.mention.words) and not is_denial(norm)
+        ]
+        if not granting or not all(norm.conditions for norm in granting):
+            return conditions
+        alike = len({norm.sentence.section for norm in granting}) == 1
+        met = any_of(all_of(norm.conditions + norm.requirements) for norm in granting)
+        return [
+            met if alike and isinstance(each, Test) and _QUALIFIED.fullmatch(each.text) else each
+            for each in conditions
+        ]
 
     def _add(self, clause: Clause, conditions: list[Formula], norms: list[Norm]) -> None:
         segment = clause.segment

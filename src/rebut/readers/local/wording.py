@@ -80,7 +80,7 @@ def _borrowed_subject(segment: Segment, unit: Unit) -> str:
 
 def _as_fact(text: str) -> str:
     """Make "you must also be insured" into "you are insured"."""
-    text = _DUTY.sub(lambda found: " " if found.group().startswith(" ") else "", text)
+    text = _DUTY.sub(lambda found: " " if found.group()[0] in " '" else "", text)
     if needed := re.fullmatch(r"(.+?) +(?:is|are) +(?:required|needed|necessary|essential)(.*)", text):
         return f"there is {_lower(needed[1])}{needed[2]}"
     text = re.sub(r"\b(you|they|we|\w+s) +(not )?be\b", r"\1 are \2", text, count=1, flags=re.I)

@@ -61,6 +61,16 @@ def _days_between(first: date, second: date) -> int:
     return min(days, 365 + calendar.isleap(year) - days) if first.month > second.month else days
 
 
+def _dated(day: date, today: date, shift: int | None, is_near: bool) -> date:
+    """A date with no year is in today's or, beside a stated today, across New Year if that is much nearer."""
+    if day.year != NO_YEAR:
+        return day
+    if shift is None:
+        months = today.month - day.month
+        shift = (months > 8) - (months < -8) if is_near else 0
+    return day + relativedelta(year=today.year + shift)
+
+
 def _day_of(clause: str) -> tuple[str, int] | None:
     """The day that a clause names, as a scale and a place on it."""
     if dates := [each.value for each in figures(clause) if isinstance(each.value, date)]:
@@ -119,9 +129,10 @@ def _spans_of_time(case: str, today: date | None) -> Iterator[Aside]:
         assert today is not None
         if re.search(r"\b(?:born|birth)\b[^.]*$", case[: figure.start], re.I) and day.year != NO_YEAR:
             yield Aside(figure.end, f"aged {relativedelta(today, day).years} years")
-        elif day not in stated and (day.year != NO_YEAR or len(dates) == 1):
-            shift = years_on(case, figure) or 0
-            day += relativedelta(year=today.year + shift if day.year == NO_YEAR else None)
+        elif day.year != NO_YEAR == today.year:
+            continue  # today's year is not known
+        elif day not in stated and (day.year != NO_YEAR or len(dates) - len(stated) == 1):
+            day = _dated(day, today, years_on(case, figure), bool(stated))
             yield Aside(
                 figure.end,
                 f"{(today - day).days} days ago" if day <= today else f"in {(day - today).days} days",

@@ -27,6 +27,12 @@ from rebut.readers.local.totals import Totals
 
 Claimed: TypeAlias = Comparison | Literal
 _SURELY = 0.8
+_HOW_MUCH = re.compile(r"\b(?:full|fully|whole|entire|all of|sum|amount|within (?:the|your))\b", re.I)
+_CAPPED = re.compile(
+    r"\b(?:up to|at most|more than|maximum|capped|ceiling)\b.*(?:\d|\b(?:half|third|quarter)\b)", re.I
+)
+_GRATIS = re.compile(r"\b(?:for free|free of charge|at no (?:extra )?(?:cost|charge))\b", re.I)
+_UNPAID = re.compile(r"free|charg|cost|pa[yi]|fees?\b|expense|complimentary|includ|cover|waive|[$£€]", re.I)
 _WHOLLY = re.compile(r"\b(?:full|fully|whole|entire|all of)\b", re.I)
 _SPARED = re.compile(r"\b(?:waive[sd]?|exempt|avoids?|spared|escapes?|let you off|dropped|free of)\b", re.I)
 
@@ -147,9 +153,19 @@ class Comparisons:
             compared = [Comparison(predicate.name, "=" if nothing else ">", Quantity(0, predicate.unit))]
         elif affirms and _WHOLLY.search(text) and not _denies(text):
             compared = self._sums.covered(amounts)
+        if affirms and not compared and not is_amount and self._says_more(text, predicate):
+            return None
         if compared:
             self._facts.read(each for amount in amounts for each in catalogue.policy.inputs_for(amount.name))
         return compared
+
+    def _says_more(self, text: str, predicate: Predicate) -> bool:
+        """Whether a text is about how much, where the outcome that it matches cannot say."""
+        wordings = (predicate.meaning, *predicate.also)
+        if _HOW_MUCH.search(text) and not _CAPPED.search(text) and any(map(_CAPPED.search, wordings)):
+            return True
+        said = (*wordings, *(quote.text for quote in self._catalogue.quotes(predicate.name)))
+        return bool(_GRATIS.search(text)) and not any(map(_UNPAID.search, said))
 
 
 def _is_a_threshold(figure: Figure, source: str) -> bool:
