@@ -188,3 +188,8 @@ def test_errors_in_a_program(text, problem):
 def test_a_huge_text_is_refused():
     with pytest.raises(ProgramError, match="over the limit of 10,000,000 characters"):
         Policy.parse(" " * 10_000_001)
+
+
+def test_a_unit_may_have_a_power():
+    assert parse_condition("area > 8 m^2") == Comparison("area", ">", Quantity(8, "m^2"))
+    assert parse_expression("3 GBP/m^2") == Quantity(3, "GBP/m^2")

@@ -340,3 +340,39 @@ def test_an_aside_does_not_take_a_condition_out_of_its_list():
 def test_every_name_in_a_list_is_read():
     source = "We also deliver to:\n\n* Malta\n* Trinidad and Tobago\n* Iceland\n* Faroe Islands"
     assert verdict(source, "I live in the Faroe Islands.", "We deliver to you.") == "confirmed"
+
+
+WHO = "Q: Who gets a free bus pass?\nA: Residents who are over 66. It covers every route in the county.\n"
+CELLO = "Cellos may be taken on board, except on night coaches, where they must go in the hold."
+ENTRY = "Entry is free for children under 12. Parking is free for members."
+POSTAGE = "If you return a faulty item, we refund your postage, up to a ceiling of $10."
+COPIES = "Patients can have a copy of their notes if they show a passport."
+FORMS = "We accept an application if it comes with a photo. Unsigned applications are not accepted."
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "answer", "expected"),
+    [
+        (CELLO, "I have a cello, on a day coach.", "You can take it on board.", "confirmed"),
+        (WHO, "I am a resident, aged 70.", "You get a free bus pass.", "confirmed"),
+        (WHO, "I am a resident, aged 40.", "You get a free bus pass.", "defeated"),
+        (FORMS, "My application is signed and has a photo.", "Your application is accepted.", "confirmed"),
+        (FORMS, "My application is unsigned but has a photo.", "Your application is accepted.", "defeated"),
+        (PASSAGES[0], "How busy is the bridge?", "It carries over 60 million vehicles a year.", "confirmed"),
+        (PASSAGES[0], "How busy is the bridge?", "It carries over 70 million vehicles a year.", "defeated"),
+    ],
+)
+def test_what_a_source_says_indirectly(source, case, answer, expected):
+    assert verdict(source, case, answer) == expected
+
+
+@pytest.mark.parametrize(
+    ("source", "case", "answer"),
+    [
+        (ENTRY, "My child is 8. We are not members.", "Entry is free, and so is parking."),
+        (POSTAGE, "I returned a faulty kettle. Postage was $18.", "We refund your postage in full."),
+        (COPIES, "I am a patient and showed my passport.", "You can have a copy of your notes for free."),
+    ],
+)
+def test_an_answer_that_says_more_than_its_rule_is_not_confirmed(source, case, answer):
+    assert verdict(source, case, answer) != "confirmed"

@@ -98,3 +98,31 @@ def test_a_lettered_reference_is_looked_for_in_its_own_clause_first():
     )
     exempted = [norm.mention.text for norm in structure(corpus.unmark(text)).norms if norm.exemptions]
     assert exempted == ["Swimming: You may swim."]
+
+
+def test_saying_that_the_conditions_are_needed_is_no_rule_of_its_own():
+    text = "[O a+|You may dive] if [C b|you are insured] and [C c|you are fit]. [O d+|Both are required]."
+    assert conditions(text) == [["you are insured", "you are fit"]]
+
+
+def test_the_eligible_are_those_who_meet_the_conditions():
+    text = "[O a+|You are eligible] if [C b|you rent]. [S c|Eligible tenants] [O d+|get a bicycle]."
+    assert conditions(text) == [["you rent"], ["you rent"]]
+
+
+def test_a_sentence_that_describes_an_outcome_keeps_its_conditions():
+    text = "[O a+|You get a bursary] if [C b|you are an orphan]. [O c+|It covers your rent]."
+    assert conditions(text) == [["you are an orphan"]] * 2
+
+
+def test_a_title_among_titles_is_no_rule():
+    text = (
+        "Lockers. [O a+|Lockers are free].\n\nTowels. [O b+|Towels are lent].\n\n"
+        "[O c+|Swimming] [C d|after an operation]. [O e+|You may swim] if [C f|the wound has healed]."
+    )
+    assert conditions(text) == [[], [], ["the wound has healed"]]
+
+
+def test_a_contracted_duty_becomes_a_fact():
+    text = "[O a+|You may dive], and [Q b|you'll need to show a licence]."
+    assert conditions(text) == [["you show a licence"]]

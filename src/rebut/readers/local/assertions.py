@@ -154,10 +154,11 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
         if cited and not re.search(r"\d", "".join(_CITATION.findall(segment.text))):
             span = segment.sentence.passage.span  # a claim's words include the citation that it rests on
         outcomes = [_uncited(_own(mention)) for mention in mentioned.get(id(segment), ())] or [whole]
+        provisos = _provisos(segment)
         if likewise := _LIKEWISE.match(segment.text):
             whole = _completed(likewise, found.assertions[-1].outcome if found.assertions else "")
             found.assertions += [] if whole else [Assertion(span, "", "")]
-            outcomes = [whole]
+            outcomes, provisos = [whole], ()
         for outcome in map(plainly, outcomes):
             outcome = (
                 wording.as_sentence(re.sub(r"^(?:yes|no)\b\W*", "", outcome, flags=re.I))
@@ -165,7 +166,7 @@ def split(answer: str, question: str, judge: Judges) -> Answer:
                 else outcome
             )
             if len(outcome) > 1:
-                each = Assertion(span, outcome, whole, _provisos(segment), cited, segment.sentence.text)
+                each = Assertion(span, outcome, whole, provisos, cited, segment.sentence.text)
                 is_reason = bool(_CONCLUDES.match(segment.sentence.text, segment.end))
                 found.assertions.append(replace(each, unless=_unless(segment), is_reason=is_reason))
     return found

@@ -21,6 +21,7 @@ from rebut.readers.local.norms import (
     tests,
 )
 
+_IT = re.compile(r"It(?:'s)? (?!(?:is |was )?(?:\w+ ){1,3}(?:to|that)\b)")
 _RELATIVE = re.compile(r"(?:which|who|those|where|when)\b")
 
 
@@ -46,7 +47,17 @@ def carried_over(clause: Clause, norms: Sequence[Norm]) -> tuple[list[Formula], 
         return [*before.conditions, *(each.condition for each in exempted)], None
     if adjoins and not segment.having(Role.SCOPE) and _lacks_subject(segment) and len(before.conditions) > 1:
         return [each for each in before.conditions[:1] if _is_scope(each)], None
+    if bare and before is norms[-1] and _describes(segment, before):
+        return list(before.conditions), None
     return [], None
+
+
+def _describes(segment: Segment, before: Norm) -> bool:
+    """ "It is paid monthly" says more of what the sentence before it granted, and grants nothing new."""
+    sentence = segment.sentence
+    follows = before.sentence.paragraph == sentence.paragraph and not before.is_fallback
+    denies = wording.is_negative(segment.text) or wording.is_negative(before.segment.text)
+    return follows and not denies and not segment.start and bool(_IT.match(sentence.text))
 
 
 def _otherwise(segment: Segment, before: Norm) -> list[Formula]:

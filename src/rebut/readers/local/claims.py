@@ -74,8 +74,22 @@ class Claims:
                 replace(claim, literal=each, provided=self._provided(assertion, total)) for each in compared
             ]
         if found and max(match.chance for match in found) >= SURE:
-            return list(self._ruled(claim, assertion, [match for match in found if match.chance >= SURE]))
+            ruled = self._ruled(claim, assertion, [match for match in found if match.chance >= SURE])
+            return [self._held_to_source(each, assertion, nearest) for each in list(ruled)]
         return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
+
+    def _held_to_source(
+        self, claim: Claim, assertion: Assertion, nearest: list[tuple[Statement, float]]
+    ) -> Claim:
+        """With no facts to go on, a likeness of outcomes is not enough: the source must say the same."""
+        told = self._evidence.assertions or self._evidence.known or assertion.provisos or assertion.is_reply
+        if told or not self._catalogue.is_local or not isinstance(claim.literal, Literal):
+            return claim
+        rules = self._policy.rules_for(claim.literal.predicate)
+        if not any(each.head == claim.literal and all(map(self.facts.bear_out, each.body)) for each in rules):
+            return claim
+        finding = passages.weigh(assertion, assertion.whole, nearest, "", self._judge)
+        return claim if finding.supporting else replace(claim, unclear=True)
 
     def _may_restate(self, assertion: Assertion, nearest: list[tuple[Statement, float]]) -> bool:
         """Whether an assertion speaks in general, so that it is enough for the source to say the same."""
