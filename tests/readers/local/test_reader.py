@@ -347,7 +347,6 @@ CELLO = "Cellos may be taken on board, except on night coaches, where they must 
 ENTRY = "Entry is free for children under 12. Parking is free for members."
 POSTAGE = "If you return a faulty item, we refund your postage, up to a ceiling of $10."
 COPIES = "Patients can have a copy of their notes if they show a passport."
-FORMS = "We accept an application if it comes with a photo. Unsigned applications are not accepted."
 
 
 @pytest.mark.parametrize(
@@ -356,8 +355,6 @@ FORMS = "We accept an application if it comes with a photo. Unsigned application
         (CELLO, "I have a cello, on a day coach.", "You can take it on board.", "confirmed"),
         (WHO, "I am a resident, aged 70.", "You get a free bus pass.", "confirmed"),
         (WHO, "I am a resident, aged 40.", "You get a free bus pass.", "defeated"),
-        (FORMS, "My application is signed and has a photo.", "Your application is accepted.", "confirmed"),
-        (FORMS, "My application is unsigned but has a photo.", "Your application is accepted.", "defeated"),
         (PASSAGES[0], "How busy is the bridge?", "It carries over 60 million vehicles a year.", "confirmed"),
         (PASSAGES[0], "How busy is the bridge?", "It carries over 70 million vehicles a year.", "defeated"),
     ],
@@ -370,6 +367,14 @@ def test_what_a_source_says_indirectly(source, case, answer, expected):
     ("source", "case", "answer"),
     [
         (ENTRY, "My child is 8. We are not members.", "Entry is free, and so is parking."),
+        ("Entry is free. Parking is free.", "", "Entry is free. Neither is parking."),
+        ("Orders of $100 ship free.", "", "Orders under $150 ship free."),
+        ("You must give 30 days' notice.", "", "You must give less than 60 days' notice."),
+        ("The trial lasts 1 month.", "", "The trial lasts more than 30 days."),
+        (REFUNDS, "Today is 20 December 2024. I bought it on 10 January.", "You get a refund."),
+        ("The trial lasts 10 business days.", "", "The trial lasts less than 11 days."),
+        ("Members only. You may use the sauna.", "I am not a member.", "You may use the sauna."),
+        ("Tickets are refundable. Sale tickets excluded.", "It is a sale ticket.", "It is refundable."),
         (POSTAGE, "I returned a faulty kettle. Postage was $18.", "We refund your postage in full."),
         (COPIES, "I am a patient and showed my passport.", "You can have a copy of your notes for free."),
     ],

@@ -103,11 +103,12 @@ def test_a_lettered_reference_is_looked_for_in_its_own_clause_first():
 def test_saying_that_the_conditions_are_needed_is_no_rule_of_its_own():
     text = "[O a+|You may dive] if [C b|you are insured] and [C c|you are fit]. [O d+|Both are required]."
     assert conditions(text) == [["you are insured", "you are fit"]]
+    assert len(conditions(text.replace("Both are", "Both permits are"))) == 2
 
 
 def test_the_eligible_are_those_who_meet_the_conditions():
-    text = "[O a+|You are eligible] if [C b|you rent]. [S c|Eligible tenants] [O d+|get a bicycle]."
-    assert conditions(text) == [["you rent"], ["you rent"]]
+    text = "[O a+|Tenants are eligible] if [C b|they cycle]. [S c|Eligible tenants] [O d+|get a shed]."
+    assert conditions(text)[1] == ["this is a case of eligible tenants", "they cycle"]
 
 
 def test_a_sentence_that_describes_an_outcome_keeps_its_conditions():
@@ -121,6 +122,7 @@ def test_a_title_among_titles_is_no_rule():
         "[O c+|Swimming] [C d|after an operation]. [O e+|You may swim] if [C f|the wound has healed]."
     )
     assert conditions(text) == [[], [], ["the wound has healed"]]
+    assert len(conditions(text.replace("Swimming", "Avoid diving"))) == 4
 
 
 def test_a_contracted_duty_becomes_a_fact():

@@ -125,7 +125,9 @@ def _reply(segment: Segment, question: str) -> Assertion | None:
 def _completed(likewise: re.Match[str], before: str) -> str:
     """Make "and so is parking" into "Parking is free", after "Entry is free". Empty if it cannot be done."""
     verb = re.search(rf" (?:(?:{cue('auxiliary').pattern})(?:n't)?|can't|cannot|won't)\b", before)
-    return wording.as_sentence(likewise["subject"] + before[verb.start() :]) if verb else ""
+    if not verb or wording.is_negative(likewise.group()) != wording.is_negative(before[verb.start() :]):
+        return ""
+    return wording.as_sentence(likewise["subject"] + before[verb.start() :])
 
 
 def split(answer: str, question: str, judge: Judges) -> Answer:

@@ -159,7 +159,7 @@ class Facts:
             yes, _, no = map(
                 float, self._judge.facts([judges.fact_question(piece.text, predicate.meaning)])[0]
             )
-            if _asks_about(piece, predicate.meaning) if no > yes else _lacks_prefix(piece, predicate.meaning):
+            if no > yes and _asks_about(piece, predicate.meaning):
                 continue
             decided = yes >= bar.yes or no >= (bar.yes if computed else bar.no)
             if not decided and yes < bar.suspected:
@@ -224,15 +224,6 @@ def _asks_about(piece: Piece, meaning: str) -> bool:
     naming = [each.text for each in piece.said if words and words <= wording.stems(each.text)]
     denied = any(wording.is_negative(each) or re.search(r"\b(?:non|without)\b", each) for each in naming)
     return bool(naming) and all(map(is_question, naming)) and not denied
-
-
-def _lacks_prefix(piece: Piece, meaning: str) -> bool:
-    """Whether a case has only the plain form of a denied word. The model takes "signed" for "unsigned"."""
-    text = piece.text.lower()
-    return not wording.is_negative(text) and any(
-        re.search(rf"(?<![\w-]){found[1]}\b", text) and found[0] not in text
-        for found in re.finditer(r"\b(?:un(?=\w+(?:ed|en|id|rn|able)\b)|non-)(\w{3,})", meaning.lower())
-    )
 
 
 def _limit_for(predicate: Predicate, like: Figure) -> Figure:

@@ -14,7 +14,7 @@ from rebut.readers.local.catalogue import Catalogue, Statement
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.lexicon import cue
-from rebut.readers.local.numbers.figures import figures
+from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.local.numbers.quantities import alike, in_unit_of, is_among, number
 from rebut.readers.local.wording import is_negative, stems
 
@@ -23,6 +23,8 @@ _SUPPORTED, _CONTRADICTED = 0.35, 0.9
 #: How sure the model must be of a text, up to each share of its words that the premise lacks. It doubts what
 #: joins several sentences, and believes what is common knowledge.
 _BARS = ((0.2, 0.05), (0.5, _SUPPORTED), (1.0, 0.9))
+#: What may follow a bound that describes. With a verb still to come, it says which things are meant.
+_ENDS = re.compile(r"(?:[ /]\w+)?(?: (?:an?|per|each) \w+)?\W*$")
 _ON_TOPIC, _CLOSE = 0.3, 0.55
 
 
@@ -85,12 +87,22 @@ def _is_borne_out(text: str, premise: str, entails: float, contradicts: float) -
     return entails > max(bar, min(contradicts, _SUPPORTED)) and _has_its_figures(text, premise)
 
 
+def _lays_down(text: str) -> bool:
+    """In a rule, a bound is a threshold, and not a loose way to give one figure."""
+    return any(cue(name).search(text) for name in ("conditional", "required", "recommended", "permitted"))
+
+
+def _is_counted_alike(time: Figure, text: str, other: Figure) -> bool:
+    """Neither a month nor a working day is a fixed number of days."""
+    return time.unit == other.unit and not re.search(r"business|working", text[time.start : time.end])
+
+
 def _pinned(text: str, statements: Sequence[Statement], judge: Judges) -> Finding | None:
     """ "Over 5 million" against a source's "5.3 million". The model ties the figure, and code compares it."""
     loose = [
         each for each in figures(text) if each.bound in ("<", ">") and each.kind not in ("date", "clock")
     ]
-    if len(loose) != 1 or is_negative(text) or cue("conditional").search(text):
+    if len(loose) != 1 or is_negative(text) or not _ENDS.match(text, loose[0].end):
         return None
     [bound] = loose
     exact = [
@@ -98,6 +110,7 @@ def _pinned(text: str, statements: Sequence[Statement], judge: Judges) -> Findin
         for each in statements
         for figure in figures(each.text)
         if alike(figure, bound) and not figure.bound and figure.per == bound.per
+        if figure.kind != "time" or _is_counted_alike(figure, each.text, bound)
     ][:_WIDEST]
     if any(figure.bound and alike(figure, bound) for each in statements for figure in figures(each.text)):
         return None  # the source speaks in limits too
@@ -125,7 +138,8 @@ def weigh(
         found = [pair for pair in found if pair[0].passage in assertion.cited]
     if not found or (max(likeness for _, likeness in found) < _ON_TOPIC and not case):
         return Finding()
-    if pinned := _pinned(text, [each for each, _ in found[:_PINNED]], judge):
+    facts = [each for each, _ in found[:_PINNED] if not _lays_down(each.text)]
+    if not _lays_down(text) and (pinned := _pinned(text, facts, judge)):
         return pinned
     close = [each for each, likeness in found[:2] if likeness > _CLOSE]
     denials = [

@@ -28,6 +28,7 @@ _CUED = re.compile(
     r"|(?<=ed )(?P<period>(?=for \S+ (?:day|week|month|year)s? (?:after|from) ))"
     r"|(?P<otherwise>(?=without (?:one|it|that|this|them)\W*$)))"
 )
+_NOTICE = re.compile(r"([\w-]+(?: [\w-]+)?) (?:(only)|excluded|excepted)\.")
 _HEADS = (Role.OUTCOME, Role.SAME_OUTCOME, Role.OPPOSITE_OUTCOME)
 
 
@@ -111,6 +112,15 @@ def _left_open(segment: Segment) -> Segment:
     if segment.having(Role.LEFT_OPEN) or not cue("left_open").search(segment.text):
         return segment
     return replace(segment, units=(Unit(segment.sentence, Role.LEFT_OPEN, segment.start, segment.end),))
+
+
+def _as_notice(segment: Segment) -> Segment:
+    """ "Members only." and "Sale items excluded." have no verb, but they limit the rule beside them."""
+    found = _NOTICE.fullmatch(segment.sentence.text)
+    if not found or segment.sentence.stem or segment.sentence.cells or cue("auxiliary").search(found[1]):
+        return segment
+    role = Role.REQUIREMENT if found[2] else Role.EXCEPTION
+    return replace(segment, units=(Unit(segment.sentence, role, *found.span(1)),))
 
 
 def _says_nothing(unit: Unit) -> bool:
@@ -237,7 +247,7 @@ def _in_context(segments: Iterable[Segment]) -> Iterator[Segment]:
 
 
 def repaired(segments: Iterable[Segment]) -> list[Segment]:
-    whole = map(_with_periods, map(_left_open, segments))
+    whole = map(_with_periods, map(_left_open, map(_as_notice, segments)))
     cued = (replace(each, units=tuple(_with_cued(each))) for each in whole)
     return list(
         _in_context(part for each in cued for part in _parted(replace(each, units=tuple(_units(each)))))

@@ -20,7 +20,7 @@ from rebut.readers.local.numbers.figures import figures
 from rebut.readers.local.outcomes import Mention
 
 _INSISTS = re.compile(
-    r"(?:both|all)(?: (?:of )?(?:these|them|the above))?(?: \w+){0,2} "
+    r"(?:both|all)(?: (?:of )?(?:these|them|the above))?(?: two| three| four)?(?: conditions| criteria)? "
     r"(?:are (?:mandatory|required|essential|needed|necessary)|must (?:be (?:met|satisfied)|apply|hold))\W*",
     re.I,
 )
@@ -66,6 +66,8 @@ def is_title(segment: Segment) -> bool:
     sentence = segment.sentence
     if cue("auxiliary").search(sentence.text) or YES_OR_NO.match(sentence.text):
         return False
+    if sentence.kind is not Kind.HEADING and segment.having(Role.REQUIREMENT, Role.EXCEPTION):
+        return False
     run_in = len(sentence.text.split()) <= 3 and not segment.having(*HEADS) and sentence.text[:1].isupper()
     return run_in or (
         sentence.kind is Kind.HEADING and not segment.having(Role.CONDITION) and not figures(sentence.text)
@@ -80,6 +82,8 @@ def run_in_titles(segments: Sequence[Segment]) -> set[Sentence]:
         text = first.sentence.text
         brief = len(text.split()) <= 6 and text.endswith(".") and not figures(text)
         bare = not any(cue(name).search(text) for name in ("auxiliary", "negation", "conditional"))
+        bare &= all(unit.text.isalpha() for unit in first.having(*HEADS))  # a noun, taken for a verb
+        bare &= is_title(first) or bool(first.having(Role.OUTCOME) and not first.having(Role.SCOPE))
         if brief and bare and rest and rest[0].sentence is not first.sentence:
             openers.append(first)
     return {each.sentence for each in openers} if sum(map(is_title, openers)) > 1 else set()
@@ -94,7 +98,9 @@ def asked_for(segment: Segment) -> list[Mention]:
     """The outcome of a reply that only names people is in its question: "Who gets a discount?"."""
     heading = segment.sentence.heading
     asked = _WHO.fullmatch(heading.text) if heading else None
-    names = segment.units and all(unit.role in (Role.SCOPE, Role.CONDITION) for unit in segment.units)
+    names = segment.units and all(
+        unit.role in (Role.SCOPE, Role.CONDITION, Role.EXCEPTION) for unit in segment.units
+    )
     if not asked or not names or segment.start or segment.sentence.text.endswith(":"):
         return []
     return [Mention(segment, (), wording.as_sentence(f"This person {asked[1]}"))]

@@ -43,7 +43,7 @@ from rebut.readers.local.tables import table_norms
 
 _REACH = 60  # how many norms back a reference without a number can point
 _QUALIFIES = re.compile(r"\b(?:eligible|qualif(?:y|ies))\b")
-_QUALIFIED = re.compile(r"This is a case of (?:an? )?(?:eligible|qualifying) \w+\.", re.I)
+_QUALIFIED = re.compile(r"This is a case of (?:an? )?(?:eligible|qualifying) (\w+)\.", re.I)
 
 
 @dataclass
@@ -90,7 +90,7 @@ class Structure:
             is_title(segment) and len(clause.sentences) == 1 and (not clause.terms or segment.having(*HEADS))
         ):
             return
-        if insists(segment) and self.norms and self.norms[-1].conditions:
+        if insists(segment) and self.norms and len(self.norms[-1].conditions) > 1:
             self.norms[-1].sentences = [*self.norms[-1].sentences, segment.sentence]
             return
         mentioned = mentioned or asked_for(segment)
@@ -140,20 +140,17 @@ class Structure:
         return list(dict.fromkeys(taken + carried + clause.conditions))
 
     def _spelt_out(self, conditions: list[Formula]) -> list[Formula]:
-        """ "Eligible members" are those who meet the conditions that the text gave for being eligible."""
+        """ "Eligible members" must at least meet the conditions that the text gave for being eligible."""
+        named = [found[1] for each in tests(conditions) if (found := _QUALIFIED.fullmatch(each.text))]
         granting = [
             norm
-            for norm in self.norms[-_REACH:]
+            for norm in (self.norms[-_REACH:] if named else ())
             if norm.mention and _QUALIFIES.search(norm.mention.words) and not is_denial(norm)
+            if wording.stems(named[0]) & wording.stems(norm.sentence.text)
         ]
         if not granting or not all(norm.conditions for norm in granting):
             return conditions
-        alike = len({norm.sentence.section for norm in granting}) == 1
-        met = any_of(all_of(norm.conditions + norm.requirements) for norm in granting)
-        return [
-            met if alike and isinstance(each, Test) and _QUALIFIED.fullmatch(each.text) else each
-            for each in conditions
-        ]
+        return [*conditions, any_of(all_of(norm.conditions + norm.requirements) for norm in granting)]
 
     def _add(self, clause: Clause, conditions: list[Formula], norms: list[Norm]) -> None:
         segment = clause.segment

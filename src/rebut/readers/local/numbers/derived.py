@@ -61,14 +61,16 @@ def _days_between(first: date, second: date) -> int:
     return min(days, 365 + calendar.isleap(year) - days) if first.month > second.month else days
 
 
-def _dated(day: date, today: date, shift: int | None, is_near: bool) -> date:
-    """A date with no year is in today's or, beside a stated today, across New Year if that is much nearer."""
+def _dated(day: date, today: date, shift: int | None, is_stated: bool) -> date | None:
+    """A date with no year is in today's. Beside a stated today, it is None if it may well be in another."""
     if day.year != NO_YEAR:
         return day
-    if shift is None:
-        months = today.month - day.month
-        shift = (months > 8) - (months < -8) if is_near else 0
-    return day + relativedelta(year=today.year + shift)
+    if shift is None and is_stated:
+        ahead = day.month - today.month
+        shift = 0 if -8 <= ahead <= 3 else -1 if ahead > 9 else None
+        if shift is None:
+            return None
+    return day + relativedelta(year=today.year + (shift or 0))
 
 
 def _day_of(clause: str) -> tuple[str, int] | None:
@@ -132,11 +134,10 @@ def _spans_of_time(case: str, today: date | None) -> Iterator[Aside]:
         elif day.year != NO_YEAR == today.year:
             continue  # today's year is not known
         elif day not in stated and (day.year != NO_YEAR or len(dates) - len(stated) == 1):
-            day = _dated(day, today, years_on(case, figure), bool(stated))
-            yield Aside(
-                figure.end,
-                f"{(today - day).days} days ago" if day <= today else f"in {(day - today).days} days",
-            )
+            placed = _dated(day, today, years_on(case, figure), bool(stated))
+            if placed:
+                days = (today - placed).days
+                yield Aside(figure.end, f"{days} days ago" if days >= 0 else f"in {-days} days")
     named = list(re.finditer("|".join(_WEEKDAYS), case))
     if clocked:
         yield clocked
