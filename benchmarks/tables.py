@@ -63,7 +63,7 @@ SAMPLES = (
     Sample("policies", "", 30, Selection(limit=200)),
     Sample("sara", "sara", 5, held_out(26, 1)),
     Sample("boardgameqa", "bbeh_boardgame_qa", 4, held_out(10)),
-    Sample("ragtruth", "ragtruth", 18, held_out(72, 12)),
+    Sample("ragtruth", "ragtruth", 18, held_out(220)),
     Sample("or_sharc", "or_sharc", 14, held_out(150, None, "scenario_only")),
     Sample("nli4ct", "nli4ct", 5, held_out(40)),
     Sample("conditionalqa", "conditionalqa", 6, held_out(60)),

@@ -381,3 +381,8 @@ def test_what_a_source_says_indirectly(source, case, answer, expected):
 )
 def test_an_answer_that_says_more_than_its_rule_is_not_confirmed(source, case, answer):
     assert verdict(source, case, answer) != "confirmed"
+
+
+def test_an_exception_belongs_to_its_own_paragraph():
+    source = "Members may use the sauna.\n\nTickets are refundable. Sale tickets excluded."
+    assert verdict(source, "I bought a sale ticket.", "Your ticket is refundable.") == "defeated"

@@ -189,9 +189,10 @@ class Structure:
         return next(alike, foregoing)
 
     def _foregoing(self, sentence: Sentence) -> Norm | None:
-        """The norm that a sentence continues: the last that lays down a rule, preferably in its section."""
+        """The norm that a sentence continues: the last that lays down a rule, preferably close by."""
         recent = self.norms[:-_REACH:-1]
         near = [norm for norm in recent if norm.sentence.section == sentence.section]
+        near = [norm for norm in near if norm.sentence.paragraph == sentence.paragraph] or near
         ruling = [norm for norm in near + recent if not norm.mention or not norm.mention.is_plain]
         return next(iter([norm for norm in ruling if norm in near] + near + ruling + recent), None)
 
