@@ -1,5 +1,4 @@
 import json
-import subprocess
 import sys
 from pathlib import Path
 
@@ -9,6 +8,7 @@ from hypothesis import strategies as st
 
 from tests.logic.fuzz_program import check
 from tests.logic.test_paper import GOUT, PNEUMONIA
+from tests.processes import afresh
 
 TOKENS = [
     *("p", "q(X)", "q(a)", "r1:", "r1", "X", "_", "-1.5", '"a b"', '"', "\\", "\\ud800", "é", "²"),
@@ -33,11 +33,6 @@ def test_atheris_finds_nothing(tmp_path):
         (corpus / str(number)).write_text(text, "utf-8")
     words.write_text("".join('"' + "".join(rf"\x{b:02x}" for b in each.encode()) + '"\n' for each in TOKENS))
     options = ["-seed=1", "-runs=100000", "-max_len=400", f"-dict={words}", f"-artifact_prefix={tmp_path}/"]
-    run = subprocess.run(
-        [sys.executable, "-m", "tests.logic.fuzz_program", *options, corpus],
-        cwd=Path(__file__).parents[2],
-        capture_output=True,
-        text=True,
-        errors="replace",
-    )
+    command = [sys.executable, "-m", "tests.logic.fuzz_program", *options, corpus]
+    run = afresh(command, Path(__file__).parents[2])
     assert run.returncode == 0 and "Done 100000 runs" in run.stderr, run.stdout + run.stderr[-3000:]

@@ -1,10 +1,10 @@
-import subprocess
 import sys
 from pathlib import Path
 
 import pytest
 
 from tests.policy.fuzz import check
+from tests.processes import afresh
 
 HERE = Path(__file__).parent
 SEEDS = [
@@ -48,6 +48,6 @@ def test_any_text_gives_a_program_or_a_placed_error(tmp_path):
     (tmp_path / "words").write_text("".join(f'"{word}"\n' for word in WORDS))
     options = [f"-dict={tmp_path / 'words'}", f"-artifact_prefix={tmp_path}/", "-timeout=20", "-max_len=400"]
     command = [sys.executable, "-m", "tests.policy.fuzz", corpus, *options, "-seed=1", "-runs=60000"]
-    run = subprocess.run(command, cwd=HERE.parents[1], capture_output=True, text=True, errors="replace")
+    run = afresh(command, HERE.parents[1])
     assert run.returncode == 0, run.stdout[-3000:] + run.stderr[-3000:]
     assert "Done 60000 runs" in run.stderr

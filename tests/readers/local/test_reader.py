@@ -386,3 +386,9 @@ def test_an_answer_that_says_more_than_its_rule_is_not_confirmed(source, case, a
 def test_an_exception_belongs_to_its_own_paragraph():
     source = "Members may use the sauna.\n\nTickets are refundable. Sale tickets excluded."
     assert verdict(source, "I bought a sale ticket.", "Your ticket is refundable.") == "defeated"
+
+
+@pytest.mark.parametrize(("age", "expected"), [(45, "confirmed"), (78, "defeated")])
+def test_prior_to_sets_a_limit(age, expected):
+    source = "You may join the scheme only if you apply prior to age 50."
+    assert verdict(source, f"I am applying, and I am {age}.", "You may join the scheme.") == expected

@@ -17,6 +17,7 @@ from rebut.readers.local.surroundings import surroundings
 
 _RELATED = 0.5
 _SAME_SUBJECT = 0.45
+_AS_CLOSE = 0.15
 _PRICE_REACH = 30
 
 
@@ -77,14 +78,19 @@ def _links(norms: Sequence[Norm], judge: Judges) -> list[_Link]:
 
 
 def left_open(found: Sequence[Matter], judge: Judges) -> set[Matter]:
-    """For each sentence that leaves something open, the matter that it is most like."""
+    """For each sentence that leaves something open, the matters most like it: one subject may make two."""
     norms = [(norm, matter) for matter in found for norm in matter.signs]
     asked = [norm.sentence.text for norm, _ in norms if leaves_open(norm)]
     ruling = [(norm, matter) for norm, matter in norms if asked and norm.conditions and not leaves_open(norm)]
     if not ruling:
         return set()
     likeness = judge.embed(asked) @ judge.embed([norm.sentence.text for norm, _ in ruling]).T
-    return {ruling[int(row.argmax())][1] for row in likeness if row.max() > _SAME_SUBJECT}
+    return {
+        matter
+        for row in likeness
+        for (_, matter), each in zip(ruling, row, strict=True)
+        if each > max(_SAME_SUBJECT, row.max() - _AS_CLOSE)
+    }
 
 
 def matters(norms: Sequence[Norm], judge: Judges) -> list[Matter]:
