@@ -392,3 +392,9 @@ def test_an_exception_belongs_to_its_own_paragraph():
 def test_prior_to_sets_a_limit(age, expected):
     source = "You may join the scheme only if you apply prior to age 50."
     assert verdict(source, f"I am applying, and I am {age}.", "You may join the scheme.") == expected
+
+
+@pytest.mark.parametrize(("age", "expected"), [(25, "confirmed"), (45, "defeated")])
+def test_a_range_of_ages(age, expected):
+    source = "The railcard is sold only to people between the ages of 16 and 30."
+    assert verdict(source, f"I am {age} years old.", "You can buy the railcard.") == expected

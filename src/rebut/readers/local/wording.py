@@ -91,6 +91,7 @@ def condition(segment: Segment, unit: Unit) -> str:
     text, lead = unit.text if unit.start else _lower(unit.text), segment.before(unit)
     if opener := _SUBORDINATOR.match(text):
         text, lead = text[opener.end() :].strip() or text, opener.group()
+    text = re.sub(r"^between (?:the )?ages (?:of )?(\S+) and ", r"the person is aged \1 to ", text)
     first, _, rest = text.partition(" ")
     if unit is segment.units[0] and unit.sentence.kind is Kind.ITEM and unit.sentence.stem:
         lead = unit.sentence.stem.text[-60:] + lead

@@ -250,7 +250,7 @@ def _ranged(text: str, figures: list[Figure]) -> list[Figure]:
         low, high = figures[at], figures[at + 1]
         joint, lead = (
             text[low.end : high.start].strip(),
-            re.search(r"\b(between|from) $", text[: low.start][-9:], re.I),
+            re.search(r"\b(between|from) (?:(?:the )?ages?(?: of)? )?$", text[: low.start][-21:], re.I),
         )
         joined = joint in ("to", "-", "–", "through") or (
             joint == "and" and lead and lead[1].lower() == "between"
