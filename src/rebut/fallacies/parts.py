@@ -45,16 +45,13 @@ def overlap(one: Span, other: Span) -> int:
 
 
 def parts_of(text: str) -> list[Part]:
-    groups = _groups(text)
-    if _ends_short(groups):
-        groups[-1].insert(0, groups[-2][-1])  # the whole paragraph before it would drown it
-    return [_joined(run) for group in groups for run in _runs(group)]
+    return _parts(_groups(text))
 
 
 def readings_of(text: str) -> list[Part]:
     """The parts, and a short ending by itself too: it may owe nothing to the sentence before it."""
     groups = _groups(text)
-    return parts_of(text) + ([_joined(groups[-1])] if _ends_short(groups) else [])
+    return _parts(groups) + ([_joined(groups[-1])] if _ends_short(groups) else [])
 
 
 def _groups(text: str) -> list[list[Passage]]:
@@ -65,6 +62,13 @@ def _groups(text: str) -> list[list[Passage]]:
         elif sentences:
             groups.append(sentences)
     return groups
+
+
+def _parts(groups: list[list[Passage]]) -> list[Part]:
+    if _ends_short(groups):
+        *earlier, last = groups
+        groups = [*earlier, [earlier[-1][-1], *last]]  # the whole paragraph before it would drown it
+    return [_joined(run) for group in groups for run in _runs(group)]
 
 
 def _ends_short(groups: list[list[Passage]]) -> bool:

@@ -75,7 +75,7 @@ class Claims:
             ]
         if found and max(match.chance for match in found) >= SURE:
             ruled = self._ruled(claim, assertion, [match for match in found if match.chance >= SURE])
-            return [self._held_to_source(each, assertion, nearest) for each in list(ruled)]
+            return [self._held_to_source(each, assertion, nearest) for each in ruled]
         return [] if assertion.is_echo else self._unruled(claim, assertion, nearest, found)
 
     def _held_to_source(

@@ -59,7 +59,8 @@ class Facts:
             self._judge.facts([judges.fact_question(self._evidence.text, each.meaning) for each in plain])
         for each in sorted(fresh, key=lambda each: not each.kind.is_yes_no):
             self.found[each.name] = self._yes_or_no(each) if each.kind.is_yes_no else self._value(each)
-        self._choose([self._policy.vocabulary[name] for name in self.found] if fresh else [])
+        if fresh:
+            self._choose()
         self._explain_away(fresh)
 
     def bear_out(self, condition: Condition) -> bool:
@@ -71,10 +72,10 @@ class Facts:
         fact = self.found.get(condition.predicate)
         return (fact.value if fact else self._met.get(condition.predicate)) is (not condition.negated)
 
-    def _choose(self, predicates: list[Predicate]) -> None:
+    def _choose(self) -> None:
         """Of "The plan is Basic" and "The plan is Plus", a case that names only one rules the other out."""
         values: dict[str, dict[str, str]] = {}
-        for each in predicates:
+        for each in (self._policy.vocabulary[name] for name in self.found):
             if (
                 (found := _VALUE.fullmatch(each.meaning))
                 and each.kind is Kind.CONDITION

@@ -85,12 +85,8 @@ def left_open(found: Sequence[Matter], judge: Judges) -> set[Matter]:
     if not ruling:
         return set()
     likeness = judge.embed(asked) @ judge.embed([norm.sentence.text for norm, _ in ruling]).T
-    return {
-        matter
-        for row in likeness
-        for (_, matter), each in zip(ruling, row, strict=True)
-        if each > max(_SAME_SUBJECT, row.max() - _AS_CLOSE)
-    }
+    close = (likeness > _SAME_SUBJECT) & (likeness > likeness.max(1, keepdims=True) - _AS_CLOSE)
+    return {matter for (_, matter), is_close in zip(ruling, close.any(0), strict=True) if is_close}
 
 
 def matters(norms: Sequence[Norm], judge: Judges) -> list[Matter]:

@@ -27,13 +27,13 @@ from rebut.readers.local.totals import Totals
 
 Claimed: TypeAlias = Comparison | Literal
 _SURELY = 0.8
-_HOW_MUCH = re.compile(r"\b(?:full|fully|whole|entire|all of|sum|amount|within (?:the|your))\b", re.I)
+_WHOLLY = re.compile(r"\b(?:full|fully|whole|entire|all of)\b", re.I)
+_HOW_MUCH = re.compile(rf"{_WHOLLY.pattern}|\b(?:sum|amount|within (?:the|your))\b", re.I)
 _CAPPED = re.compile(
     r"\b(?:up to|at most|more than|maximum|capped|ceiling)\b.*(?:\d|\b(?:half|third|quarter)\b)", re.I
 )
 _GRATIS = re.compile(r"\b(?:for free|free of charge|at no (?:extra )?(?:cost|charge))\b", re.I)
 _UNPAID = re.compile(r"free|charg|cost|pa[yi]|fees?\b|expense|complimentary|includ|cover|waive|[$£€]", re.I)
-_WHOLLY = re.compile(r"\b(?:full|fully|whole|entire|all of)\b", re.I)
 _SPARED = re.compile(r"\b(?:waive[sd]?|exempt|avoids?|spared|escapes?|let you off|dropped|free of)\b", re.I)
 
 
