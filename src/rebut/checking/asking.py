@@ -98,7 +98,9 @@ def _passages(documents: Sequence[Document], policies: Sequence[Policy]) -> Iter
     """The source as prompt lines. A policy file gives its quotes, or its rules where it has none."""
     for number, document in enumerate(documents, 1):
         place = number if len(documents) > 1 else None
-        yield from (line(passage=place, text=text) for text in _PARAGRAPH.findall(document.text.strip()))
+        yield from (
+            line(passage=place, text=text) for text in _PARAGRAPH.findall(document.shown.text.strip())
+        )
     for policy in policies:
         quotes = {quote for rule in policy.rules for quote in rule.quotes} | {u.quote for u in policy.unread}
         for quote in sorted(quotes, key=lambda quote: (quote.source, quote.span, quote.text)):

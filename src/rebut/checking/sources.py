@@ -24,7 +24,7 @@ Source: TypeAlias = OneSource | Sequence[OneSource]
 
 MAX_CACHED_POLICIES = 2000
 _FILE_NAME = re.compile(
-    r"(?:\S+|[\w./\\~:-]+(?: [\w.()-]+){1,4})\.(?:txt|md|markdown|html?|pdf|docx?|rtf|delp)", re.I
+    r"(?:\S+|[\w./\\~:-]+(?: [\w.()-]+){1,4})\.(?:txt|mdx?|markdown|html?|pdf|docx?|rtf|delp)", re.I
 )
 _log = logging.getLogger("rebut")
 

@@ -8,10 +8,10 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import cached_property
 
-_HEADING = re.compile(
-    r"(?<![^\r\n]) {0,3}(?:#{1,6}[ \t]+(\S[^\r\n]*)"
-    r"|(\w[^\r\n|]*)(?:\r\n|\r|\n) {0,3}(?:={2,}|-{2,})[ \t]*(?![^\r\n]))"
-)
+from rebut.documents.markdown.shown import shown
+from rebut.documents.markdown.traced import GAP, Traced
+
+_HEADING = re.compile(r"^ {0,3}(?:#{1,6}[ \t]+(\S.*)|(\w[^\n|]*)\n {0,3}(?:={2,}|-{2,})[ \t]*$)", re.M)
 
 
 @dataclass(frozen=True)
@@ -36,8 +36,16 @@ class Document:
         return hashlib.sha256(self.text.encode("utf-8", "surrogatepass")).hexdigest()
 
     @cached_property
+    def shown(self) -> Traced:
+        """The text as plain Markdown, without what its reader does not see."""
+        return shown(self.name, self.text)
+
+    @cached_property
     def _headings(self) -> list[tuple[int, str]]:
-        return [(each.start(), (each[1] or each[2]).rstrip("# \t")) for each in _HEADING.finditer(self.text)]
+        return [
+            (self.shown.places[each.start()], (each[1] or each[2]).replace(GAP, "").rstrip("# \t").lstrip())
+            for each in _HEADING.finditer(self.shown.text)
+        ]
 
     def quote(self, start: int, end: int) -> Quote:
         above = bisect_right(self._headings, start, key=lambda heading: heading[0])

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
+from rebut.documents.markdown.inline import unmarked
+
 _PLAIN = str.maketrans("‘’“”‐‑", "''\"\"--")
-_LINK = re.compile(r"(!?\[)[^][\n]{1,300}(\]\([^()\s]{0,2000}\))")
-_EMPHASIS = re.compile(r"(?<![\w*])(\*{1,3}|_{1,3}|`)(?=[^\s*_])[^*_`]{1,500}?(?<=\S)(\1)(?![\w*])")
 _STOP = re.compile(r"""[.!?。！？]+["')⁰¹²³⁴-⁹]*(?= )|[。！？](?=.)|(?<=[a-z]{3})[.!?](?=[A-Z][a-z]* )""")
 _BROKEN = re.compile(r"(?<=\w[-‐])[ \t]*[\r\n]+[ \t>]*(?!(?:and|or|to)\s)(?=\w)")
 _ABBREVIATION = re.compile(
@@ -27,6 +27,12 @@ class Passage:
 
     @staticmethod
     def of(original: str, spans: Iterable[tuple[int, int]]) -> Passage:
+        """The given stretches of `original`, without Markdown's inline marks."""
+        joined = Passage.plain(original, spans)
+        return Passage.plain(unmarked(joined.text), [(0, len(joined.text))]).within(joined.places)
+
+    @staticmethod
+    def plain(original: str, spans: Iterable[tuple[int, int]]) -> Passage:
         """Join the given stretches of `original` with spaces, except where a line breaks after a hyphen."""
         letters: list[str] = []
         places: list[int] = []
@@ -40,13 +46,11 @@ class Passage:
                     continue
                 letters.append(letter)
                 places.append(place)
-        return Passage("".join(letters), tuple(places))._unmarked().strip()
+        return Passage("".join(letters), tuple(places)).strip()
 
-    def _unmarked(self) -> Passage:
-        marks = (found for pattern in (_LINK, _EMPHASIS) for found in pattern.finditer(self.text))
-        hidden = {at for found in marks for group in (1, 2) for at in range(*found.span(group))}
-        kept = [at for at in range(len(self.text)) if at not in hidden]
-        return Passage("".join(self.text[at] for at in kept), tuple(self.places[at] for at in kept))
+    def within(self, places: Sequence[int]) -> Passage:
+        """This passage of a derived text, placed in the original that `places` traces that text to."""
+        return Passage(self.text, tuple(places[at] for at in self.places))
 
     @property
     def span(self) -> tuple[int, int]:

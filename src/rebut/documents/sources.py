@@ -15,7 +15,7 @@ from rebut.errors import InputError
 MAX_SOURCE_BYTES = 100_000_000  # PDF and Word files are mostly pictures
 MAX_FOLDER_FILES = 5000
 _WEB = {".html", ".htm", ".xhtml"}
-_READABLE = {".txt", ".text", ".md", ".markdown", ".rst", ".pdf", ".docx", *_WEB}
+_READABLE = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".pdf", ".docx", *_WEB}
 _UNREADABLE = {".doc", ".rtf", ".odt", ".pages", ".mht", ".mhtml"}
 _WEB_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
 

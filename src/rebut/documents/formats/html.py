@@ -11,18 +11,16 @@ from lxml import etree
 
 from rebut.documents.document import Document
 from rebut.documents.formats.parts import (
-    BULLET,
     LINE_BREAK,
-    RAISED,
     Heading,
     Paragraph,
     Part,
     Table,
     as_document,
-    check_size,
-    numeral,
     paragraphs,
 )
+from rebut.documents.grids import check_size
+from rebut.documents.markers import BULLET, numeral, raised
 from rebut.errors import InputError
 
 Element: TypeAlias = etree._Element
@@ -129,7 +127,7 @@ class _Page:
                 self._add(Paragraph(self._inner(caption)))
             self._add(self._table(element))
         elif tag == "sup":
-            self._words.append(_text(element).translate(RAISED))
+            self._words.append(raised(_text(element)))
         elif tag == "br":
             self._words.append(LINE_BREAK)
         elif tag == "img":  # a tick or a cross in a table says what its description does

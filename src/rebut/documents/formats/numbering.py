@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from lxml import etree
 
-from rebut.documents.formats.parts import BULLET, numeral
+from rebut.documents.markers import BULLET, numeral
 
 Element: TypeAlias = etree._Element
 

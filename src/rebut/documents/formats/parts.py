@@ -6,19 +6,17 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
-from rebut.documents.blocks import MARKER, MAX_NESTING
+from rebut.documents.blocks import MAX_NESTING
 from rebut.documents.document import Document
-from rebut.errors import InputError
+from rebut.documents.grids import has_header
+from rebut.documents.markdown.shown import literal
+from rebut.documents.markdown.traced import GAP
+from rebut.documents.markers import BULLET, MARKER, is_marker
 
 NEW_PAGE = "\f"  #: stands in a part's text where a page starts
-BULLET = "-"
-MAX_CELLS = 1_000_000
-#: A footnote's mark stays raised, so that "£50" with note 1 does not become "£501".
-RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 LINE_BREAK = "\u2028"
 _BREAK = re.compile(rf"{LINE_BREAK}(?![a-z]+\b(?![.)]\s))")
 _MARKUP = re.compile(r"[#>|]|```|~~~")
-_VALUE = re.compile(r"^\W*\d|[$£€¥%]|\d \w")
 
 
 @dataclass(frozen=True)
@@ -47,28 +45,11 @@ class Table:
 Part = Heading | Paragraph | Table
 
 
-def numeral(number: int, style: str) -> str:
-    """An item's number in one of the styles of HTML's `type`: 1, a, A, i or I."""
-    if style not in ("a", "A", "i", "I") or not 0 < number < 400:
-        return str(number)
-    if style in "aA":
-        return chr(ord(style) + (number - 1) % 26) * ((number + 25) // 26)
-    ones = ["", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"]
-    tens = ones[number // 10 % 10].translate(str.maketrans("ivx", "xlc"))
-    roman = "c" * (number // 100) + tens + ones[number % 10]
-    return roman if style == "i" else roman.upper()
-
-
 def paragraphs(text: str, marker: str = "", level: int = 0) -> list[Paragraph]:
     """A line break that the author typed ends a paragraph, unless the sentence goes on after it."""
     text = re.sub(rf"{LINE_BREAK}\s*", LINE_BREAK, text)
     lines = [line for each in _BREAK.split(text) if (line := " ".join(each.split()))]
     return [Paragraph(line, "" if at else marker, level) for at, line in enumerate(lines)]
-
-
-def check_size(name: str, cells: int) -> None:
-    if cells > MAX_CELLS:
-        raise InputError(f"{name}: its tables have more than the limit of {MAX_CELLS:,} cells")
 
 
 def as_document(name: str, parts: Iterable[Part]) -> Document:
@@ -97,8 +78,9 @@ def _blocks(part: Part) -> Iterator[str]:
     line = _line(part.text)
     text = line.lstrip(NEW_PAGE + " ")
     pages = NEW_PAGE * (line.count(NEW_PAGE) - text.count(NEW_PAGE))
+    text = literal(text)
     if _MARKUP.match(text):
-        text = "\u2060" + text  # an invisible joiner, or "> 30 kg" would be a block quote of "30 kg"
+        text = GAP + text  # or "> 30 kg" would be a block quote of "30 kg"
     if not text:
         yield from filter(None, [pages])
     elif isinstance(part, Heading):
@@ -115,24 +97,13 @@ def _table(table: Table) -> Iterator[str]:
     rows = [list(row) for row in zip(*columns, strict=True) if any(row)]
     while rows and len(set(rows[0])) == 1:  # a title across the table, or a box round some text
         yield from _blocks(Paragraph(rows.pop(0)[0]))
-    if len(rows) > 1 and (table.headed or _has_header(rows)):
-        lines = ["| " + " | ".join(cell.replace("|", "\\|") for cell in row) + " |" for row in rows]
+    if len(rows) > 1 and (table.headed or has_header(rows)):
+        lines = ["| " + " | ".join(literal(cell).replace("|", "\\|") for cell in row) + " |" for row in rows]
         yield "\n".join([lines[0], "|" + " --- |" * len(columns), *lines[1:]])
         return
     for row in rows:
         first, *rest = dict.fromkeys(filter(None, row))
-        if rest and _is_marker(first):
+        if rest and is_marker(first):
             yield from _blocks(Paragraph(" ".join(rest), first))
         else:
             yield from _blocks(Paragraph(f"{first.rstrip(':')}: {', '.join(rest)}" if rest else first))
-
-
-def _is_marker(cell: str) -> bool:
-    found = MARKER.match(f"{cell} Aa")
-    return found is not None and found.end() > len(cell)
-
-
-def _has_header(rows: list[list[str]]) -> bool:
-    """An unmarked first row is a header unless it is a numbered clause or has values where the next has."""
-    first, second = ([bool(_VALUE.search(cell)) for cell in row] for row in rows[:2])
-    return not _is_marker(rows[0][0]) and (first != second or not any(first))

@@ -15,14 +15,14 @@ from rebut.documents.files import check_archive
 from rebut.documents.formats.numbering import Element, Numbering, W, setting
 from rebut.documents.formats.parts import (
     LINE_BREAK,
-    RAISED,
     Heading,
     Part,
     Table,
     as_document,
-    check_size,
     paragraphs,
 )
+from rebut.documents.grids import check_size
+from rebut.documents.markers import raised
 from rebut.errors import InputError
 
 MAX_UNPACKED_BYTES = 50_000_000
@@ -113,7 +113,7 @@ class _Body:
             else:
                 text += (child.text or "") if child.tag == f"{W}t" else _SIGNS.get(child.tag, "")
                 self._asides += _within(child, f"{W}txbxContent")
-        return text.translate(RAISED) if setting(styled, "rPr/vertAlign") == "superscript" else text
+        return raised(text) if setting(styled, "rPr/vertAlign") == "superscript" else text
 
     def _paragraph(self, paragraph: Element) -> Iterator[Part]:
         styled = self._styled(paragraph, "pPr/pStyle")

@@ -7,9 +7,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from rebut.documents.blocks import MARKER
-from rebut.documents.formats.parts import BULLET, NEW_PAGE, Heading, Paragraph, Part
+from rebut.documents.formats.parts import NEW_PAGE, Heading, Paragraph, Part
 from rebut.documents.formats.pdf.page import Line
+from rebut.documents.markers import BULLET, MARKER
 
 _ENDED = re.compile(r"""[.!?:;]["”’)⁰¹²³⁴-⁹]*$""")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")

@@ -18,9 +18,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import Any
 
-from rebut.documents.blocks import MARKER
-from rebut.documents.formats.parts import RAISED
 from rebut.documents.formats.pdf.page import Box, Line, Page
+from rebut.documents.markers import MARKER, raised
 from rebut.errors import InputError
 
 MAX_PAGES = 2000
@@ -60,9 +59,7 @@ def _spelled(word: Shape, size: float, base: float) -> str:
 
     if not any(map(is_raised, word["chars"])):
         return str(word["text"])
-    return "".join(
-        each["text"].translate(RAISED) if is_raised(each) else each["text"] for each in word["chars"]
-    )
+    return "".join(raised(each["text"]) if is_raised(each) else each["text"] for each in word["chars"])
 
 
 def _line(words: list[Shape], dots: list[Box]) -> Line:

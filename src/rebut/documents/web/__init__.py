@@ -1,0 +1,1 @@
+"""What a browser shows of HTML, whether it is a page or stands inside Markdown."""
