@@ -105,7 +105,7 @@ def test_a_long_argument_is_shortened_aloud(query):
     )
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 def test_file_as_windows_saves_it(query, encoding):
     assert (
         query(BIRDS.replace("\n", "\r\n").encode(encoding), "flies(X)").stdout

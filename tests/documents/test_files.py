@@ -6,7 +6,7 @@ from rebut.errors import InputError
 TEXT = "Café cards don’t cost £5.\r\nAsk.\n"
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 def test_text_is_the_same_however_it_was_saved(tmp_path, encoding):
     (tmp_path / "terms.txt").write_bytes(TEXT.encode(encoding))
     assert read_text(tmp_path / "terms.txt") == TEXT
@@ -16,6 +16,8 @@ def test_text_is_the_same_however_it_was_saved(tmp_path, encoding):
     ("data", "message"),
     [
         (TEXT.encode() + b"\xa3 and more", "terms.txt, line 3: unreadable characters"),
+        ("Ask.\nIt costs 15 zł.".encode("cp1250"), "line 2: unreadable characters; save the file as UTF-8"),
+        (TEXT.encode("cp1252"), "line 1: unreadable characters; save the file as UTF-8"),
         (TEXT.encode("utf-16")[:-1], "unreadable characters"),
         (b"\x89PNG\r\n\x1a\n\0\0", "a binary file"),
         (TEXT.encode("utf-16-le"), "UTF-16 with no byte-order mark"),

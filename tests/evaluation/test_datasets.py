@@ -76,7 +76,7 @@ def test_a_bad_row_is_named_with_the_expected_fields(tmp_path, line, problem):
 
 def test_own_rows_may_be_a_spreadsheets_export(tmp_path):
     lines = ["Audit", "Policy ID;Source;Case;Answer;Expected;Tags", ";It is £5.;;Yes.;Confirmed;a, b"]
-    (tmp_path / "rows.csv").write_text("\r\n".join(lines), "cp1252")
+    (tmp_path / "rows.csv").write_text("\r\n".join(lines), "utf-8-sig")
     [row] = load("policies", tmp_path / "rows.csv")
     assert (row.source, row.case, row.expected, row.tags) == ("It is £5.", "", "confirmed", ("a", "b"))
 

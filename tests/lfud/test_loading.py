@@ -33,7 +33,7 @@ def test_a_row_gives_five_items_in_the_files_order(published):
         answer_of(fifth)
 
 
-@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("delimiter", ",;\t")
 def test_a_file_reads_the_same_however_it_was_saved(tmp_path, encoding, delimiter):
     rows = published_rows(["Zoë’s café is shut."])

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import codecs
-import io
 import re
 import zipfile
 import zlib
@@ -11,6 +10,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import BinaryIO
+
+import webencodings
 
 from rebut.errors import InputError
 
@@ -24,7 +25,6 @@ _SIGNATURES = {
 }
 _CHUNK = 1 << 20
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
-_UTF8_LETTER = re.compile(rb"[\xc2\xc3][\x80-\xbf]|\xe2[\x80-\xbf]{2}")
 
 
 @contextmanager
@@ -52,37 +52,22 @@ def too_large(path: Path, limit: int) -> InputError:
     return InputError(f"{path}: larger than the limit of {limit // 1_000_000} MB")
 
 
-def encoding_of(path: Path, file: BinaryIO) -> str:
-    """UTF-16 if the file has that byte-order mark, else UTF-8 if it all is, else Windows-1252."""
-    chunk = file.read(_CHUNK)
+def refuse_binary(path: Path, start: bytes) -> None:
+    """Names the kind of a file that was given as text, from its first bytes."""
     for signature, kind in _SIGNATURES.items():
-        if chunk.startswith(signature):
+        if start.startswith(signature):
             raise InputError(f"{path}: this is {kind}, not text")
-    if chunk.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    if chunk[:100].count(0) > 10:
+    if b"\0" in start[:100] and not start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise InputError(f"{path}: a binary file, or UTF-16 with no byte-order mark; save it as UTF-8")
-    decoder, proven = codecs.getincrementaldecoder("utf-8")(), chunk.startswith(codecs.BOM_UTF8)
-    try:
-        while chunk:
-            proven = proven or bool(_UTF8_LETTER.search(chunk))
-            decoder.decode(chunk)
-            chunk = file.read(_CHUNK)
-        decoder.decode(b"", final=True)
-    except UnicodeDecodeError:
-        # Damaged UTF-8 would decode as Windows-1252 without complaint, with every "£" turned into "Â£".
-        return "utf-8-sig" if proven else "cp1252"
-    return "utf-8-sig"
 
 
-def decode(path: Path, data: bytes) -> str:
-    """Line ends are kept, so spans count the file's characters."""
-    if len(data) > MAX_FILE_BYTES:
-        raise too_large(path, MAX_FILE_BYTES)
+def decode(path: Path, data: bytes, charset: str = "utf-8") -> str:
+    """A byte-order mark outranks `charset`. Line ends are kept, so spans count the file's characters."""
+    refuse_binary(path, data)
     try:
-        text = data.decode(encoding_of(path, io.BytesIO(data)))
+        text: str = webencodings.decode(data, charset, errors="strict")[0]
     except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
+        line = error.object.count(b"\n", 0, error.start) + 1
         raise InputError(f"{path}, line {line}: unreadable characters; save the file as UTF-8") from None
     if control := _CONTROL.search(text):
         raise InputError(f"{path}: a binary file, not text (a control code at character {control.start()})")
@@ -90,7 +75,7 @@ def decode(path: Path, data: bytes) -> str:
 
 
 def read_text(path: Path) -> str:
-    """A text file in UTF-8, UTF-16 or Windows-1252."""
+    """A text file in UTF-8, or in UTF-16 with a byte-order mark."""
     return decode(path, read_bytes(path, MAX_FILE_BYTES))
 
 

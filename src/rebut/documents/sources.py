@@ -8,8 +8,10 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
+import webencodings
+
 from rebut.documents.document import Document
-from rebut.documents.files import OLE, PDF, ZIP, decode, read_bytes
+from rebut.documents.files import MAX_FILE_BYTES, OLE, PDF, ZIP, decode, read_bytes, too_large
 from rebut.errors import InputError
 
 MAX_SOURCE_BYTES = 100_000_000  # PDF and Word files are mostly pictures
@@ -18,6 +20,7 @@ _WEB = {".html", ".htm", ".xhtml"}
 _READABLE = {".txt", ".text", ".md", ".markdown", ".mdx", ".rst", ".pdf", ".docx", *_WEB}
 _UNREADABLE = {".doc", ".rtf", ".odt", ".pages", ".mht", ".mhtml"}
 _WEB_START = re.compile(r"\s*(?:<\?xml[^>]*>\s*)?<(?:!doctype html|html)\b", re.I)
+_CHARSET = re.compile(rb"""<(?:meta\s[^<>]*charset|\?xml\s[^<>]*encoding)\s*=\s*["']?([\w-]+)""", re.I)
 
 _log = logging.getLogger(__name__)
 
@@ -31,20 +34,29 @@ def read_document(path: Path) -> Document:
         return _with_text(read_pdf(path, data))
     if data.startswith(OLE) and suffix == ".docx":
         raise InputError(f"{path}: this Word file is locked with a password; save a copy without one")
-    if suffix in _UNREADABLE and not _WEB_START.match(data[:200].decode("latin-1")):
+    is_page = _WEB_START.match(webencodings.decode(data[:2000], "utf-8")[0])
+    if suffix in _UNREADABLE and not is_page:
         raise InputError(f"{path}: {suffix} files cannot be read; save it as .docx, PDF, HTML or text")
     if data.startswith(ZIP):
         from rebut.documents.formats.word import read_word
 
         return _with_text(read_word(path, data))
-    text = decode(path, data)
-    if suffix in _WEB or _WEB_START.match(text):
+    if len(data) > MAX_FILE_BYTES:
+        raise too_large(path, MAX_FILE_BYTES)
+    if suffix in _WEB or is_page:
         from rebut.documents.formats.html import read_html
 
-        return _with_text(read_html(str(path), text))
+        return _with_text(read_html(str(path), decode(path, data, _charset(data))))
     if suffix in (".pdf", ".docx"):
         raise InputError(f"{path}: damaged, or not a {suffix} file")
-    return Document(str(path), text)
+    return Document(str(path), decode(path, data))
+
+
+def _charset(page: bytes) -> str:
+    """The one that a web page declares, as a browser takes it."""
+    declared = _CHARSET.search(re.sub(rb"(?s)<!--.*?(?:-->|\Z)", b"", page[:65536]))
+    encoding = declared and webencodings.lookup(declared[1].decode())
+    return str(encoding.name) if encoding and not encoding.name.startswith("utf-16") else "utf-8"
 
 
 def read_documents(path: str | os.PathLike[str]) -> list[Document]:

@@ -81,7 +81,7 @@ SAVED = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
 @pytest.mark.parametrize("name", SAVED)
 def test_text_files_give_the_same_rows_however_they_were_saved(read, name, encoding):
     assert read(name, SAVED[name].encode(encoding)) == CHECKS

@@ -9,10 +9,12 @@ from itertools import chain, islice
 from pathlib import Path
 from typing import Any
 
+import webencodings
+
 from rebut.batch.columns import Columns
 from rebut.batch.formats.lines import numbered_lines
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS, TOO_LONG, Record, from_object
-from rebut.documents.files import encoding_of, opened
+from rebut.documents.files import opened
 from rebut.documents.json_text import json_faults
 from rebut.errors import InputError
 
@@ -51,9 +53,7 @@ def _values(path: Path) -> Iterator[Any]:
         limit = MAX_JSON_BYTES // 1_000_000
         raise InputError(f"{path}: larger than the limit of {limit} MB for JSON; save it as JSON Lines")
     with opened(path) as file:
-        encoding = encoding_of(path, file)
-        file.seek(0)
-        text = file.read().decode(encoding, errors="surrogateescape")
+        text, _ = webencodings.decode(file.read(), "utf-8", errors="surrogateescape")
     at = 0
     with json_faults(path):
         while (space := _SPACE.match(text, at)) and space.end() < len(text):

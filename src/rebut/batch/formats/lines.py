@@ -6,15 +6,19 @@ import io
 from collections.abc import Iterator
 from pathlib import Path
 
+import webencodings
+
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS
-from rebut.documents.files import encoding_of, opened
+from rebut.documents.files import opened, refuse_binary
 from rebut.errors import InputError
 
 
 def numbered_lines(path: Path) -> Iterator[tuple[int, str]]:
     """A byte that is not text becomes a lone surrogate, so that it spoils only its own row."""
     with opened(path) as file:
-        encoding = encoding_of(path, file)
+        start = file.read(100)
+        refuse_binary(path, start)
+        encoding = webencodings.decode(start, "utf-8")[1].name  # UTF-16 if a byte-order mark says so
         file.seek(0)
         number = 0
         with io.TextIOWrapper(file, encoding, errors="surrogateescape", newline="") as text:

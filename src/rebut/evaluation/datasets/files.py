@@ -11,7 +11,7 @@ from typing import Annotated, Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, StringConstraints, ValidationError
 
-from rebut.documents.files import encoding_of, read_bytes
+from rebut.documents.files import decode, read_bytes
 from rebut.errors import InputError
 
 _MAX_BYTES = 200_000_000
@@ -38,12 +38,7 @@ def locate(path: Path, *patterns: str) -> Path:
 
 
 def text_of(path: Path) -> str:
-    data = read_bytes(path, _MAX_BYTES)
-    try:
-        return data.decode(encoding_of(path, io.BytesIO(data)))
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        raise InputError(f"{path}, line {line}: unreadable characters; save the file as UTF-8") from None
+    return decode(path, read_bytes(path, _MAX_BYTES))
 
 
 def validated(model: type[R], value: object, place: str) -> R:
