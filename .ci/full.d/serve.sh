@@ -13,6 +13,9 @@ for tool in 'deepeval>=4' inspect-ai schemathesis; do
   fi
 done
 
+python3.11 -m venv "$REBUT_TOOLS/sdks"
+"$REBUT_TOOLS/sdks/bin/pip" install --quiet anthropic google-genai langchain-core -e .
+
 [ -x "$REBUT_TOOLS/node/bin/node" ] || micromamba create --quiet -y -p "$REBUT_TOOLS/node" -c conda-forge 'nodejs=22'
 PATH="$REBUT_TOOLS/node/bin:$PATH" npm install --prefix "$REBUT_TOOLS/promptfoo" \
   --ignore-scripts --no-audit --no-fund --no-update-notifier --silent promptfoo

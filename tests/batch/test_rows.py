@@ -3,6 +3,7 @@ import pytest
 from rebut.batch.columns import Columns
 from rebut.batch.formats.records import Record
 from rebut.batch.rows import rows_of
+from rebut.documents.conversation import Conversation
 from rebut.errors import InputError
 
 PASSAGES = ["It's free.", 'No "pets".']
@@ -66,7 +67,7 @@ def test_messages_and_facts_may_be_written_in_a_cell():
         "facts": '{"age": 3}',
     }
     check = row(values).check
-    assert (check["case"][0]["role"], check["facts"]) == ("user", {"age": 3})
+    assert (Conversation.of(check["case"]).text, check["facts"]) == ("Hi", {"age": 3})
     assert "pass --column facts=" in row(values | {"facts": "none"}).fault
     assert row(values | {"facts": "none"}, facts="").fault is None
 

@@ -73,6 +73,19 @@ def test_the_helps_lines_are_no_evidence_whatever_its_name(text, evidence):
     assert Conversation.of(text).text == evidence
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Customer:\xa0It broke.\nAgent:\xa0It is insured.",
+        "Customer: It broke.\rAgent: It is insured.",
+        "Customer: It broke.\u2028\u200eAgent： It is insured.",
+        "Customer: It broke.\n\x1b[32mAgent\x1b[0m: It is insured.",
+    ],
+)
+def test_unusual_spaces_and_line_ends_do_not_hide_a_speaker(text):
+    assert said(text) == [("user", "It broke."), ("assistant", "It is insured.")]
+
+
 def test_a_chat_that_does_not_show_its_user_is_refused():
     with pytest.raises(InputError, match=r"between Ana and Sam.*'Sam \(agent\):'"):
         Conversation.of("Ana: Is it insured?\nSam: It is.")
@@ -115,7 +128,7 @@ def test_one_more_turn_leaves_the_earlier_ones_equal():
         ),
         (["Hi"], "message 1 of the case must have a role and content"),
         ([{"role": "user", "content": 3}], "message 1 of the case has no text"),
-        ([{"role": "user", "content": [{"type": "image_url"}]}], "a part of type 'image_url'"),
+        ([{"role": "user", "content": [{"type": "file"}]}], "a part of type 'file'"),
         ({"role": "user"}, "text or a list of chat messages, not dict"),
     ],
 )

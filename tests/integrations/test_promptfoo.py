@@ -20,6 +20,13 @@ def test_the_source_is_a_file_in_the_config_or_a_variable(tmp_path):
             assert (result["pass"], result["score"]) == (passes, passes)
 
 
+def test_a_source_that_promptfoo_may_have_split_is_refused():
+    context = {"config": {"reader": Reader()}, "vars": {"case": "member", "source": LAPTOPS}}
+    with pytest.raises(rebut.InputError, match=r"add `options: .disableVarExpansion: true.` to defaultTest"):
+        get_assert("borrow", context | {"test": {"options": {}}})
+    assert get_assert("borrow", context | {"test": {"options": {"disableVarExpansion": True}}})["pass"]
+
+
 @pytest.mark.parametrize(
     ("given", "cause"), [({"source": "A."}, "named case"), ({"case": ""}, "named source")]
 )

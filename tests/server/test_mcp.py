@@ -1,7 +1,10 @@
 import asyncio
 
+import pytest
 from mcp import Client
 
+from rebut.documents.conversation import Conversation
+from rebut.documents.document import Document
 from rebut.server.library import Library
 from rebut.server.mcp import mcp_server
 from tests.checking.cases import LAPTOPS, FormalReader
@@ -42,3 +45,42 @@ def test_a_failure_is_an_error_with_its_cause():
         result = call("check", CHECK | change)
         assert (result.is_error, result.structured_content) == (True, None)
         assert cause in result.content[0].text
+
+
+@pytest.mark.parametrize(
+    "case",
+    [
+        '[{"type": "human", "content": "member; fine"}, {"type": "ai", "content": "staff"}]',
+        {"messages": [{"from": "human", "value": "member; fine"}, {"from": "gpt", "value": "staff"}]},
+        [{"role": "user", "content": "member; fine"}, {"role": "assistant", "content": "staff"}],
+    ],
+)
+def test_a_chat_may_come_as_json_text(case):
+    assert call("check", CHECK | {"case": case}).structured_content["verdict"] == "defeated"
+
+
+def test_a_record_in_json_is_text(monkeypatch):
+    record, seen = '{"order": 7, "sale": true}', []
+    compile_text, read = FormalReader.compile, FormalReader.read
+
+    def compile_laptops(self, documents):
+        seen.append(documents[0].text)
+        return compile_text(self, [Document("source", LAPTOPS)])
+
+    def read_member(self, policy, case, answer):
+        seen.append(case.text)
+        return read(self, policy, Conversation.of("member"), answer)
+
+    monkeypatch.setattr(FormalReader, "compile", compile_laptops)
+    monkeypatch.setattr(FormalReader, "read", read_member)
+    assert not call("check", {"source": record, "case": record, "answer": "borrow"}).is_error
+    assert seen == [record, record]
+
+
+def test_an_empty_argument_is_left_out_and_a_misspelt_one_is_refused(tmp_path):
+    (tmp_path / "laptops.delp").write_text(LAPTOPS)
+    arguments = {"answer": "borrow", "case": "member", "policy": "laptops", "source": "", "as_of": ""}
+    assert call("check", arguments, tmp_path).structured_content["verdict"] == "confirmed"
+    refused = call("check", arguments | {"fact": {"fine": True}}, tmp_path)
+    assert refused.is_error
+    assert "check has no argument 'fact'; it takes answer, case" in refused.content[0].text

@@ -14,7 +14,7 @@ T = TypeVar("T")
 NAMES = {
     "id": ("id",),
     "source": ("source", "policy", "retrieved_contexts", "contexts", "retrieval_context", "context", "doc"),
-    "case": ("case", "user_input", "question", "input", "messages"),
+    "case": ("case", "user_input", "question", "input", "messages", "conversations", "conversation"),
     "answer": ("answer", "response", "actual_output", "claim"),
     "facts": ("facts",),
     "as_of": ("as_of",),

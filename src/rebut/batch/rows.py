@@ -15,7 +15,6 @@ from rebut.errors import InputError
 
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.S)
 _UNDECODED = re.compile("[\ud800-\udfff]")
-_RAGAS_ROLES = {"human": "user", "ai": "assistant"}
 
 
 @dataclass(frozen=True)
@@ -90,13 +89,8 @@ def _structure(value: Any) -> Any:
 
 
 def _case(value: Any) -> Any:
-    messages = _structure(value)
-    if not (isinstance(messages, list) and all(isinstance(each, dict) for each in messages)):
-        return "" if value is None else _text("case", value)
-    kinds = (str(each.get("type")) for each in messages)
-    return [
-        {"role": _RAGAS_ROLES.get(kind, kind), **each} for kind, each in zip(kinds, messages, strict=True)
-    ]
+    """Messages, and text that holds them, are left for `Conversation.of` to read."""
+    return value if isinstance(value, list | dict) else "" if value is None else _text("case", value)
 
 
 def _source(value: Any) -> str | list[str]:

@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, TypeAlias
 
+from rebut.documents.chat_shapes import messages_in, require_prose, structure_of
 from rebut.documents.document import Quote
+from rebut.documents.messages import Said, read_messages
 from rebut.documents.transcripts import Speaker as Speaker
 from rebut.documents.transcripts import transcript
 from rebut.errors import InputError
 
-Case: TypeAlias = str | Sequence[Mapping[str, Any]]
-_ROLES = {
-    **{speaker.value: speaker for speaker in Speaker},
-    "function": Speaker.TOOL,
-    "developer": Speaker.SYSTEM,
-}
+#: Text, a list of chat messages (dicts or an SDK's objects), or an object that holds such a list.
+Case: TypeAlias = str | Sequence[Any] | Mapping[str, Any]
 
 
 @dataclass(frozen=True)
@@ -28,7 +26,7 @@ class Turn:
     text: str
     source: str = "case"
     start: int = 0
-    asked: str = ""  #: the assistant's turn just before this one, which a bare "Yes." answers
+    asked: str = ""  #: what the assistant said since the user last spoke, which a bare "Yes." answers
 
     def quote(self, start: int = 0, end: int | None = None) -> Quote:
         """The words at these positions of `text`."""
@@ -46,21 +44,15 @@ class Conversation:
 
     @classmethod
     def of(cls, case: Case | Conversation, *, as_of: date | None = None) -> Conversation:
-        """Read text, a transcript with speaker names, or OpenAI-style messages."""
+        """Read text, a transcript or chat messages. Every way into Rebut reads its case here."""
         if isinstance(case, Conversation):
             return cls(case.turns, as_of or case.as_of, case.known)
-        if isinstance(case, str):
-            spoken = transcript(case) or [(Speaker.USER, case, 0)]
-            said = [(speaker, text, "case", start) for speaker, text, start in spoken]
-        elif isinstance(case, Sequence) and not isinstance(case, bytes):
-            said = [_message(message, f"message {number}") for number, message in enumerate(case, 1)]
-        else:
-            raise InputError(f"the case must be text or a list of chat messages, not {type(case).__name__}")
         turns: list[Turn] = []
-        for speaker, text, source, start in said:
+        asked = ""
+        for speaker, text, source, start in _said(case):
             if text.strip():
-                replies = speaker is Speaker.USER and turns and turns[-1].speaker is Speaker.ASSISTANT
-                turns.append(Turn(speaker, text, source, start, turns[-1].text if replies else ""))
+                turns.append(Turn(speaker, text, source, start, asked if speaker is Speaker.USER else ""))
+                asked = {Speaker.ASSISTANT: text, Speaker.USER: ""}.get(speaker, asked)
         return cls(tuple(turns), as_of)
 
     @property
@@ -74,25 +66,18 @@ class Conversation:
         return "\n".join(turn.text for turn in self.evidence)
 
 
-def _message(message: object, place: str) -> tuple[Speaker, str, str, int]:
-    if not isinstance(message, Mapping):
-        raise InputError(f"{place} of the case must have a role and content; it is {type(message).__name__}")
-    role, content = message.get("role"), message.get("content")
-    if not isinstance(role, str) or role.lower() not in _ROLES:
-        raise InputError(f"{place} of the case has the unknown role {role!r}; use {', '.join(Speaker)}")
-    speaker = _ROLES[role.lower()]
-    if content is None and speaker is Speaker.ASSISTANT:
-        content = ""  # it only called a tool
-    if isinstance(content, list):
-        content = "\n".join(_part(part, place) for part in content)
-    if not isinstance(content, str):
-        raise InputError(f"{place} of the case has no text as its content")
-    return speaker, content, place, 0
-
-
-def _part(part: object, place: str) -> str:
-    text = part.get("text", part.get("refusal")) if isinstance(part, Mapping) else part
-    if not isinstance(text, str):
-        kind = part.get("type") if isinstance(part, Mapping) else type(part).__name__
-        raise InputError(f"{place} of the case has a part of type {kind!r}; only text can be read")
-    return text
+def _said(case: Case) -> Iterable[Said]:
+    if isinstance(case, Sequence) and not isinstance(case, str | bytes):
+        return read_messages(case)
+    structure = structure_of(case) if isinstance(case, str) else case
+    if (messages := messages_in(structure)) is not None:
+        return read_messages(messages)
+    if not isinstance(case, str):
+        raise InputError(f"the case must be text or a list of chat messages, not {type(case).__name__}")
+    if structure is not None:
+        return [Said(Speaker.USER, case, "case")]
+    spoken = transcript(case) or [(Speaker.USER, case, 0)]
+    for speaker, text, _ in spoken:
+        if speaker is Speaker.USER:
+            require_prose(text)
+    return [Said(speaker, text, "case", start) for speaker, text, start in spoken]

@@ -20,14 +20,15 @@ class Speaker(StrEnum):
 _Line = tuple[str, str]  # a name, and what follows it
 _NAMES = {
     Speaker.USER: "user|customer|client|patient|caller|guest|passenger|member|employee|visitor|human|me",
-    Speaker.ASSISTANT: "assistant|agent|bot|chatbot|ai|support|operator|advis[oe]r|rep|representative",
+    Speaker.ASSISTANT: ("assistant|agent|bot|chatbot|gpt|ai|support|operator|advis[oe]r|rep|representative"),
     Speaker.TOOL: "tool|function",
     Speaker.SYSTEM: "system",
 }
 _TIME = r"(?:[\[(]?\d[\d:/., -]{2,20}(?:[AaPp][Mm])?[\])]?[ \t-]*)?"
 _NAME = r"(?P<name>[^\W\d][\w.'-]*(?: [\w.'()-]+){0,2}?)"
-_LABEL = re.compile(rf"^[ \t>]*{_TIME}\**{_NAME} ?{_TIME}\**:\**(?:[ \t]+|(?=\r?\n))", re.M)
+_LABEL = re.compile(rf"^[ \t>]*{_TIME}\**{_NAME} {{0,8}}{_TIME}\**:\**(?:[ \t]+|(?=\r?\n))", re.M)
 _RUN_IN = re.compile(rf"(?<=[.!?] )(?P<name>(?=[A-Z])(?i:{'|'.join(_NAMES.values())})): ")
+_LIKE_A_SPACE = re.compile(r"[^\S\r\n]|[\u200b-\u200f\ufeff]|\x1b\[[\d;]*m")
 #: Headings of forms, notes and emails, which look like names but are nobody.
 _FIELD = re.compile(
     r"(?:subject|message|note|issue|problem|request|query|detail|from|to|cc|re|title|body|reason|summary"
@@ -115,16 +116,23 @@ def _cast(lines: list[_Line]) -> dict[str, Speaker]:
 
 def transcript(text: str) -> list[tuple[Speaker, str, int]]:
     """Each turn of a chat with its start, or none if it is no chat. A form's "Weight: 20 kg" is no turn."""
-    labels = list(_LABEL.finditer(text))
+    plain = _plain(text)
+    labels = list(_LABEL.finditer(plain))
     if len(labels) == 1:  # a chat that has lost its line breaks
-        labels += _RUN_IN.finditer(text, labels[0].end())
-    roles = _cast([(label["name"], said.strip()) for label, said in _said(labels, text)])
+        labels += _RUN_IN.finditer(plain, labels[0].end())
+    roles = _cast([(label["name"], said.strip()) for label, said in _said(labels, plain)])
     if Speaker.ASSISTANT not in roles.values():
         return []
     spoken = [label for label in labels if label["name"] in roles]
     return [(Speaker.USER, text[: spoken[0].start()].rstrip(), 0)] + [
         (roles[label["name"]], said, label.end()) for label, said in _said(spoken, text)
     ]
+
+
+def _plain(text: str) -> str:
+    """The text at the same positions, with ordinary line ends, spaces and colons, and no colour codes."""
+    lines = re.sub(r"\r(?!\n)|[\v\f\x85\u2028\u2029]", "\n", text).replace("：", ":")
+    return _LIKE_A_SPACE.sub(lambda found: " " * len(found[0]), lines)
 
 
 def _said(labels: list[re.Match[str]], text: str) -> list[tuple[re.Match[str], str]]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -31,9 +32,7 @@ def confirmed(source: Source | Checker | None = None, *, allow: Allow = (), **op
         answer = state.output.completion
         if not answer.strip():  # the model's fault, and not a failure of the check
             return Score(value=INCORRECT, explanation="The answer is empty.")
-        chat = [{"role": message.role, "content": message.text} for message in state.messages]
-        if chat and chat[-1]["role"] == "assistant":
-            chat.pop()
+        chat = _before_the_answer(state.messages)
         given = {name: state.metadata.get(name) for name in ("source", "facts", "as_of")}
         check = partial(gate.check, case=chat, answer=answer, place="metadata['source']", **given)
         report = await to_thread.run_sync(check, limiter=threads)
@@ -46,3 +45,13 @@ def confirmed(source: Source | Checker | None = None, *, allow: Allow = (), **op
         )
 
     return score
+
+
+def _before_the_answer(messages: Sequence[Any]) -> Sequence[Any]:
+    """An agent submits through a tool, so the tool messages after its last turn hold its own answer."""
+    for at, message in reversed(list(enumerate(messages))):
+        if message.role == "assistant":
+            return messages[:at]
+        if message.role == "user":
+            break
+    return list(messages)

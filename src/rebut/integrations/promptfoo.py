@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -22,6 +23,11 @@ def get_assert(output: str, context: Mapping[str, Any]) -> dict[str, Any]:
     policy, allow = options.pop("policy", None), options.pop("allow", ())
     if "case" not in given:
         raise InputError("the test has no variable named case; set it to '' if the answer needs none")
+    if not policy and isinstance(given.get("source"), str) and _splits_lists(context):
+        raise InputError(
+            "promptfoo makes one test of each passage in a list, so `source` may lack its exceptions; "
+            "add `options: {disableVarExpansion: true}` to defaultTest"
+        )
     gate = Gate(Path(policy) if policy else None, allow, options)
     report = gate.check(
         case=given["case"],
@@ -31,3 +37,10 @@ def get_assert(output: str, context: Mapping[str, Any]) -> dict[str, Any]:
     )
     passed, argument = gate.judge(report)
     return {"pass": passed, "score": float(passed), "reason": argument}
+
+
+def _splits_lists(context: Mapping[str, Any]) -> bool:
+    """Nothing in a test shows whether its variable was one text or an item of a list."""
+    if os.environ.get("PROMPTFOO_DISABLE_VAR_EXPANSION", "").lower() in ("1", "true", "yes"):
+        return False
+    return "test" in context and not (context["test"].get("options") or {}).get("disableVarExpansion")

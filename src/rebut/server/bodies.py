@@ -56,7 +56,9 @@ class Inquiry(Body):
     source: str | list[str | Text] | None = Field(None, description=_SOURCE)
     policy: str | None = Field(None, description="Instead of `source`: the name of a policy on the server.")
     rules: str | None = Field(None, description="Instead of `source`: the text of a policy file.")
-    case: str | list[dict[str, Any]] = Field("", description="The situation, as text or chat messages.")
+    case: str | list[dict[str, Any]] | dict[str, Any] = Field(
+        "", description="The situation, as text, chat messages or an object that holds them."
+    )
     facts: Facts = None
     as_of: str | None = Field(None, description="Today's date, as YYYY-MM-DD.")
     assume: Assume = Field("exceptions", description="`none` asks about exceptions that are not mentioned.")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.metadata import version
@@ -10,7 +11,7 @@ from typing import Annotated, Any
 from mcp.server import MCPServer
 from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, BeforeValidator, Field
 
 from rebut.checking.correction import correction
 from rebut.checking.report import Reason, Verdict
@@ -39,17 +40,43 @@ class Outcome(BaseModel):
     argument: str = Field(description="The verdict on each claim, with its quotes and its tree.")
 
 
+class _Server(MCPServer):
+    async def call_tool(self, name: str, arguments: dict[str, Any], context: Any = None) -> Any:
+        """The SDK skips an unknown argument, and a misspelt `facts` would then change the verdict."""
+        for tool in await self.list_tools():
+            known = list(tool.input_schema.get("properties", ()))
+            if tool.name == name and (unknown := [each for each in arguments if each not in known]):
+                raise ToolError(
+                    f"{name} has no argument {unknown[0]!r}; it takes {', '.join(known) or 'none'}"
+                )
+        return await super().call_tool(name, arguments, context)
+
+
+def _case(given: object) -> object:
+    """The SDK parses any text that is JSON. As text again, a record is a record and a chat is a chat."""
+    return json.dumps(given, ensure_ascii=False) if isinstance(given, dict | list) else given
+
+
+def _source(given: object) -> object:
+    """A list of strings is a list of passages, and any other JSON is one text."""
+    return given if isinstance(given, list) and all(isinstance(each, str) for each in given) else _case(given)
+
+
 def mcp_server(library: Library) -> MCPServer:
-    server = MCPServer("rebut", instructions=_INSTRUCTIONS, version=version("rebut"), log_level="WARNING")
+    server = _Server("rebut", instructions=_INSTRUCTIONS, version=version("rebut"), log_level="WARNING")
 
     @server.tool(annotations=_READS_ONLY)
     def check(
         answer: Annotated[str, Field(description="Your draft, as the user would read it.")],
         case: Annotated[
-            str | list[dict[str, Any]], Field(description="The user's own words, or the chat's messages.")
+            str | list[dict[str, Any]],
+            BeforeValidator(_case),
+            Field(description="The user's own words, or the chat's messages."),
         ] = "",
         source: Annotated[
-            str | list[str] | None, Field(description="The text to check against, or a list of passages.")
+            str | list[str] | None,
+            BeforeValidator(_source),
+            Field(description="The text to check against, or a list of passages."),
         ] = None,
         policy: Annotated[
             str | None,
@@ -59,13 +86,14 @@ def mcp_server(library: Library) -> MCPServer:
         as_of: Annotated[str | None, Field(description="Today's date, as YYYY-MM-DD.")] = None,
     ) -> Outcome:
         """Check an answer against a policy or a text: confirmed, defeated or undecided, with the argument."""
+        source, policy = source or None, policy or None  # models often fill an unused argument with ""
         if source is None and policy is None and len(library.named) == 1:
             [policy] = library.named
         if (source is None) == (policy is None):
             raise ToolError("give either `source`, a text, or `policy`, a name that `policies` lists")
         with _failures_as_tool_errors():
             entry = library.find(source=None if source is None else documents(source), policy=policy)
-            report = entry.checker.check(case=case, answer=answer, facts=facts, as_of=as_of)
+            report = entry.checker.check(case=case, answer=answer, facts=facts, as_of=as_of or None)
         return Outcome(
             verdict=report.verdict,
             reason=report.reason,

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice
 from pathlib import Path
@@ -15,12 +14,11 @@ from rebut.batch.columns import Columns
 from rebut.batch.formats.lines import numbered_lines
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS, TOO_LONG, Record, from_object
 from rebut.documents.files import opened
-from rebut.documents.json_text import json_faults
+from rebut.documents.json_text import json_values
 from rebut.errors import InputError
 
 MAX_JSON_BYTES = 100_000_000  # JSON is read whole; JSON Lines has no limit
 _DECODER = json.JSONDecoder(strict=False)
-_SPACE = re.compile(r"\s*")
 
 
 def read_json(path: Path, columns: Columns) -> Iterator[Record]:
@@ -54,11 +52,7 @@ def _values(path: Path) -> Iterator[Any]:
         raise InputError(f"{path}: larger than the limit of {limit} MB for JSON; save it as JSON Lines")
     with opened(path) as file:
         text, _ = webencodings.decode(file.read(), "utf-8", errors="surrogateescape")
-    at = 0
-    with json_faults(path):
-        while (space := _SPACE.match(text, at)) and space.end() < len(text):
-            value, at = _DECODER.raw_decode(text, space.end())
-            yield value
+    return json_values(text, path)
 
 
 def _rows(value: Any, columns: Columns) -> Iterable[Any]:

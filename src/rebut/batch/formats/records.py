@@ -26,6 +26,8 @@ def plain(value: Any) -> Any:
     """A cell as a JSON value."""
     if hasattr(value, "tolist"):  # NumPy's arrays and numbers
         value = value.tolist()
+    if hasattr(value, "model_dump"):  # an SDK's chat message
+        value = value.model_dump(exclude_none=True, warnings=False)
     if value is None or isinstance(value, str | int):
         return value
     if isinstance(value, float):
