@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date, datetime
 from decimal import Decimal
@@ -64,16 +65,38 @@ def subject(policy: Policy, name: str) -> Literal:
 
 
 def read_date(given: object) -> date:
-    """Only ISO 8601 is read: 03/04/2026 is two different days."""
+    """A date, with its time if it has one, in any spelling that can mean only one day."""
     if isinstance(given, date):
         return given
     text = str(given).strip()
-    try:
+    with suppress(ValueError, OverflowError):
         if _ISO_DAY.match(text):
             return date.fromisoformat(text) if _ISO_DAY.fullmatch(text) else datetime.fromisoformat(text)
-    except ValueError:
-        pass
+    with suppress(ValueError, OverflowError):
+        if len(text) < 100 and (day := _only_reading(text)):
+            return day
     raise InputError(f"cannot read {given!r} as a date; write it like 2026-03-04 or 2026-03-04T14:30")
+
+
+def _only_reading(text: str) -> date | None:
+    """None if a part is missing or the order is open: 03/04/2026 is two different days."""
+    from dateutil.parser import parse
+
+    # Whatever the text leaves out comes from these defaults, and so differs between the two readings.
+    year_first = bool(re.match(r"\d{4}", text))
+    first, second = (
+        parse(text, default=default, dayfirst=day_first and not year_first, tzinfos=_zone)
+        for default, day_first in ((datetime(2000, 1, 1, 0), False), (datetime(2004, 3, 3, 1), True))
+    )
+    if first.date() != second.date() or f"{first.year:04}" not in text:
+        return None
+    return first if first.hour == second.hour else first.date()
+
+
+def _zone(name: str | None, offset: int | None) -> int | None:
+    if name and offset is None:
+        raise ValueError(f"{name} may name several time zones")
+    return offset
 
 
 def as_written(value: bool | Value | tuple[Value, ...] | None) -> Written:

@@ -13,6 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut.batch.columns import Columns
+from rebut.batch.formats.excel import write_excel
 from rebut.batch.formats.reading import read_records
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS
 from rebut.batch.rows import rows_of
@@ -119,7 +120,8 @@ def test_a_workbook_that_unpacks_past_the_limit_is_refused_unread(read, tmp_path
 
 @given(st.lists(st.tuples(*[st.text("a£,;\t|\"'\n\r =")] * 2), min_size=1), st.sampled_from(",;\t|"))
 def test_any_cell_survives_any_delimiter(tmp_path_factory, cells, delimiter):
-    rows = [[f"<{case}", f"<{answer}"] for case, answer in cells]
+    # In TSV, a quoted cell with a tab in it can look just like two rows with stray quotes.
+    rows = [[f"<{cell}".replace("\t", " " if delimiter == "\t" else "\t") for cell in row] for row in cells]
     path = tmp_path_factory.getbasetemp() / "any.csv"
     path.write_bytes(delimited([TABLE[0], *rows], delimiter=delimiter).encode())
     assert [list(record.values.values()) for record in read_records(path, Columns())] == rows
@@ -180,3 +182,72 @@ def test_a_quotation_mark_in_tsv_is_only_text(read):
 def test_a_file_that_cannot_be_read_says_why(read, name, content, message):
     with pytest.raises(InputError, match=message):
         read(name, content)
+
+
+def test_stray_quotes_in_tsv_do_not_join_rows_and_real_quoting_still_holds(read):
+    stray = 'id\tcase\tanswer\n1\t"Big tent\tYes\n2\tIt is 12"\tNo\n3\t"Big\t12"\n4\t"a\tb\nc"\t"d\ne"\n'
+    assert [tuple(row.values()) for row in read("log.tsv", stray)] == [
+        ('"Big tent', "Yes"),
+        ('It is 12"', "No"),
+        ('"Big', '12"'),
+        ("a\tb\nc", "d\ne"),
+    ]
+
+
+@pytest.mark.parametrize("header", ['id,"Reviewer\nnotes",case,answer', '"Row\r\nid",notes,case,answer'])
+def test_a_headers_cell_may_hold_a_line_break(read, header):
+    assert read("log.csv", f"{header}\n1,n,a,c\n") == [{"case": "a", "answer": "c"}]
+
+
+def test_a_workbooks_cells_are_read_as_they_are_shown(read, tmp_path):
+    book = openpyxl.Workbook()
+    sheet = book.active
+    rows = [
+        ["Share?", 0.5],
+        ["Label?", 4],
+        ["Sale", "Yes"],
+        [None, "No"],
+        ["x", "#N/A"],
+        ["x", "=SUM(A1:A2)"],
+    ]
+    for row in [["case", "answer", "score"], *rows, ["SKU_x0041_B", "a_x000D_b", "#DIV/0!"]]:
+        sheet.append(row)
+    sheet["B2"].number_format, sheet["B3"].number_format = "0%", '"£"#,##0.00'
+    sheet.merge_cells("A4:A5")
+    book.save(tmp_path / "log.xlsx")
+    assert read("log.xlsx") == [
+        {"case": "Share?", "answer": "50%"},
+        {"case": "Label?", "answer": "£4.00"},
+        {"case": "Sale", "answer": "Yes"},
+        {"case": "Sale", "answer": "No"},
+        "row 6: the cell under 'answer' has no value, only #N/A",
+        "row 7: the cell under 'answer' has no value, only =SUM(A1:A2); open and save the workbook in Excel",
+        {"case": "SKU_x0041_B", "answer": "a\rb"},
+    ]
+
+
+def test_a_formula_whose_result_is_empty_is_empty(read, shared):
+    *_, last = read("log.xlsx", (shared / "cases" / "files" / "formatted_cells.xlsx").read_bytes())
+    assert last == {"case": "x", "answer": ""}
+
+
+def test_text_that_looks_like_an_escape_is_written_escaped(read, tmp_path):
+    write_excel(tmp_path / "out.xlsx", [["case", "answer"], ["SKU_x0041_B", "_x000D_"]])
+    assert b"SKU_x005F_x0041_B" in zipfile.ZipFile(tmp_path / "out.xlsx").read("xl/worksheets/sheet1.xml")
+    assert read("out.xlsx") == [{"case": "SKU_x0041_B", "answer": "_x000D_"}]
+
+
+def test_parquet_may_hold_nanoseconds_and_maps(read, tmp_path):
+    instant, moment = 1_700_000_000_123_456_789, pyarrow.timestamp("ns")
+    message = pyarrow.struct({"role": pyarrow.string(), "content": pyarrow.string(), "at": moment})
+    columns = {
+        "answer": ["Yes"],
+        "as_of": pyarrow.array([instant], moment),
+        "took": pyarrow.array([1], pyarrow.duration("ns")),
+        "case": pyarrow.array([[{"role": "user", "content": "Hi", "at": instant}]], pyarrow.list_(message)),
+        "facts": pyarrow.array([[("sale", True)]], pyarrow.map_(pyarrow.string(), pyarrow.bool_())),
+    }
+    pyarrow.parquet.write_table(pyarrow.table(columns), tmp_path / "log.parquet")
+    at = "2023-11-14 22:13:20.123456"
+    case = [{"role": "user", "content": "Hi", "at": at}]
+    assert read("log.parquet") == [{"case": case, "answer": "Yes", "as_of": at, "facts": {"sale": True}}]

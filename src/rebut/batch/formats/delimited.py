@@ -7,9 +7,9 @@ import json
 import re
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from rebut.batch.columns import Columns
 from rebut.batch.formats.lines import numbered_lines
@@ -21,16 +21,23 @@ _FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
 _NUMBER = re.compile(r"[+-]?\d+(?:[.,]\d+)*")
 
 
+class _Row(NamedTuple):
+    first: int
+    last: int
+    cells: list[str] | str  #: or the fault that the row was read with
+
+
 def read_delimited(path: Path, columns: Columns) -> Iterator[Record]:
     csv.field_size_limit(max(csv.field_size_limit(), MAX_ROW_CHARACTERS))
     lines = numbered_lines(path)
     top = list(islice(lines, HEADER_WITHIN))
+    # A header's cell may hold a line break, while a quote in a title above it must not swallow the header.
     candidates = [
-        (cells, (number, delimiter))
-        for number, line in top
+        (row.cells, (row.last, delimiter))
+        for span in (top, *([line] for line in top))
         for delimiter in ",;\t|"
-        for _, cells in _rows([(number, line)], delimiter)
-        if not isinstance(cells, str)
+        for row in _rows(span, delimiter)
+        if not isinstance(row.cells, str)
     ]
     try:
         header, (last, delimiter) = columns.header(str(path), candidates)
@@ -38,14 +45,13 @@ def read_delimited(path: Path, columns: Columns) -> Iterator[Record]:
         if any(_CONTROL.search(line) for _, line in top):
             raise InputError(f"{path}: a binary or damaged file, not a table of rows") from None
         raise
-    yield from under_header(header, _rows(lines, delimiter, top[last:]))
+    rows = _rows(chain(top[last:], lines), delimiter, len(header))
+    yield from under_header(header, ((f"line {row.first}", row.cells) for row in rows))
 
 
-def _rows(
-    lines: Iterable[tuple[int, str]], delimiter: str, first: Sequence[tuple[int, str]] = ()
-) -> Iterator[tuple[str, list[str] | str]]:
+def _rows(lines: Iterable[tuple[int, str]], delimiter: str, width: int = 0) -> Iterator[_Row]:
     """A quote that never closes would swallow the rows after it, so those lines are read again."""
-    unread, waiting, taken = iter(lines), deque(first), list[tuple[int, str]]()
+    unread, waiting, taken = iter(lines), deque[tuple[int, str]](), list[tuple[int, str]]()
 
     def feed() -> Iterator[str]:
         size = 0
@@ -60,10 +66,13 @@ def _rows(
         cells: list[str] | str
         try:
             cells = next(csv.reader(feed(), delimiter=delimiter, strict=True, skipinitialspace=True))
+            if delimiter == "\t" and _quotes_are_text(cells, [line for _, line in taken], width):
+                raise csv.Error
         except StopIteration:
             return
         except csv.Error:
             waiting.extendleft(reversed(taken[1:]))
+            del taken[1:]
             line = taken[0][1]
             if len(line) > MAX_ROW_CHARACTERS:
                 cells = TOO_LONG
@@ -71,7 +80,13 @@ def _rows(
                 cells = line.rstrip("\r\n").split("\t")
             else:
                 cells = "a quoted cell is not closed, or has an undoubled quotation mark inside it"
-        yield f"line {taken[0][0]}", cells
+        yield _Row(taken[0][0], taken[-1][0], cells)
+
+
+def _quotes_are_text(cells: list[str], lines: list[str], width: int) -> bool:
+    """Whether two stray quotes in TSV have joined cells, of lines that are each a whole row as they stand."""
+    joined = any("\t" in cell for cell in cells)
+    return joined and all(line.count("\t") + 1 == width for line in lines if line.strip("\r\n"))
 
 
 def write_delimited(path: Path, rows: Iterable[Sequence[Any]], delimiter: str) -> None:

@@ -6,12 +6,14 @@ import json
 import re
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 from typing import Any
 
-from rebut.batch.columns import Columns
-from rebut.batch.formats.records import HEADER_WITHIN, Record, plain, under_header
+from rebut.batch.columns import NAMES, Columns
+from rebut.batch.formats.records import HEADER_WITHIN, Record, under_header
+from rebut.batch.formats.sheets import Valueless, cells_of, unmerged
 from rebut.documents.extras import require
 from rebut.documents.files import check_archive, opened
 from rebut.errors import InputError
@@ -19,6 +21,7 @@ from rebut.errors import InputError
 MAX_UNPACKED_BYTES = 500_000_000
 MAX_ROWS = 1_048_575  # Excel's own limits
 _CELL_CHARACTERS = 32_767
+_LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 _ILLEGAL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -33,15 +36,20 @@ def read_excel(path: Path, columns: Columns, sheet: str | None) -> Iterator[Reco
                 values, typed = (
                     load_workbook(file, read_only=True, data_only=only) for only in (True, False)
                 )
-            tops = {each.title: list(islice(_rows(each, each), HEADER_WITHIN)) for each in values.worksheets}
+            tops = {
+                each.title: list(islice(cells_of(each, each), HEADER_WITHIN)) for each in values.worksheets
+            }
             name = _choose(path, tops, columns, sheet)
             header, last = columns.header(str(path), [(cells, at) for at, cells in enumerate(tops[name], 1)])
-            rows = islice(enumerate(_rows(values[name], typed[name]), 1), last, None)
+            rows = islice(
+                enumerate(unmerged(cells_of(values[name], typed[name]), values[name]), 1), last, None
+            )
             width = len(header)
             for number, cells in (row for row in rows if row[1]):
                 padded = cells + [""] * (width - len(cells))
                 # A note beside the table is one more column, where in CSV it would mean bad quoting.
-                yield from under_header(header + [""] * (len(cells) - width), [(f"row {number}", padded)])
+                named = under_header(header + [""] * (len(cells) - width), [(f"row {number}", padded)])
+                yield from (_usable(record, columns) for record in named)
         except InputError:
             raise
         except Exception as error:  # a damaged workbook can set off any error in the library
@@ -57,17 +65,14 @@ def _choose(path: Path, tops: dict[str, list[list[Any]]], columns: Columns, shee
     return sheet or next(iter(fitting or tops))
 
 
-def _rows(values: Any, typed: Any) -> Iterator[list[Any]]:
-    """A formula gives the value that was saved with it, or its own text if none was."""
-    from openpyxl.utils.escape import unescape
-
-    values.reset_dimensions()  # some programs write them wrong, and rows would be missed
-    typed.reset_dimensions()
-    for saved, written in zip(values.values, typed.values, strict=True):
-        cells = (first if first is not None else second for first, second in zip(saved, written, strict=True))
-        yield [
-            unescape(cell) if isinstance(cell, str) else "" if cell is None else plain(cell) for cell in cells
-        ]
+def _usable(record: Record, columns: Columns) -> Record:
+    """An error in a column that is only carried along does no harm."""
+    for field in NAMES.keys() - {"id"}:
+        for name in columns.find(field, record.values)[:1]:
+            if isinstance(cell := record.values[name], Valueless):
+                advice = "; open and save the workbook in Excel" if cell.startswith("=") else ""
+                return replace(record, fault=f"the cell under {name!r} has no value, only {cell:.60}{advice}")
+    return record
 
 
 def write_excel(path: Path, rows: Iterable[Sequence[Any]]) -> None:
@@ -85,6 +90,7 @@ def write_excel(path: Path, rows: Iterable[Sequence[Any]]) -> None:
             value = str(value)
         if not isinstance(value, str):
             return value
+        value = _LIKE_AN_ESCAPE.sub("_x005F_", value)
         if len(value) > _CELL_CHARACTERS:
             value = f"{value[: _CELL_CHARACTERS - 100]} [cut: {len(value):,} characters do not fit in a cell]"
         text = WriteOnlyCell(sheet, _ILLEGAL.sub("\ufffd", value))
