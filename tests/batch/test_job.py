@@ -1,8 +1,11 @@
 import csv
 import json
 import signal
+import sqlite3
 import subprocess
 import sys
+import zlib
+from contextlib import closing
 from pathlib import Path
 
 import jsonschema
@@ -10,6 +13,7 @@ import openpyxl
 import pytest
 
 import rebut
+from rebut.batch.summary import summary_text
 from rebut.errors import InputError
 from tests.batch.logs import CASES, log
 from tests.checking.cases import LAPTOPS, REFUNDS
@@ -97,7 +101,7 @@ def test_a_changed_row_policy_or_option_is_checked_anew(reader, tmp_path, caplog
     assert (lenient.reused, lenient.verdicts["defeated"]) == (0, 0)
     assert "Changed since the last run: policy" in caplog.text
     assert run(log(3), assume="none").reused == run(log(3), as_of="2026-01-01").reused == 0
-    assert (run(log(3)).reused, run(log(3), restart=True).reused) == (3, 0)
+    assert (run(log(3)).reused, run(log(3), restart=True).reused) == (2, 0)
 
 
 @pytest.mark.parametrize("suffix", ["csv", "tsv", "xlsx"])
@@ -181,3 +185,53 @@ def test_the_same_call_resumes_after_a_kill_or_a_full_disk(reader, tmp_path, fau
     rebut.check_many(log(60), source=LAPTOPS, reader=reader, output=tmp_path / "whole.jsonl")
     assert (tmp_path / "out.jsonl").read_bytes() == (tmp_path / "whole.jsonl").read_bytes()
     assert not list(tmp_path.glob("*.partial"))
+
+
+def test_a_journal_keeps_no_row_that_has_left_the_log(reader, tmp_path):
+    def run(rows, **options):
+        return rebut.check_many(rows, source=LAPTOPS, reader=reader, output=tmp_path / "out.jsonl", **options)
+
+    def saved():
+        with closing(sqlite3.connect(tmp_path / "out.jsonl.journal")) as journal:
+            return {result for (result,) in journal.execute("SELECT result FROM results")}
+
+    run(log(3))
+    run(log(3), assume="none")
+    before = saved()
+    assert summary_text(run(log(1))).startswith("Rows: 1 (1 already checked)")
+    kept, raw = saved(), b"".join(path.read_bytes() for path in tmp_path.glob("out.jsonl.journal*"))
+    assert [json.loads(zlib.decompress(each))["verdict"] for each in kept] == ["confirmed"] * 2
+    assert [each[:200] in raw for each in before - kept] == [False] * 4
+
+
+def test_a_released_batch_is_run_again_and_its_output_is_not_lost(reader, shared, tmp_path):
+    for name in ("batch.jsonl", "batch.jsonl.journal"):
+        (tmp_path / name).write_bytes((shared / "released" / name).read_bytes())
+    assert (
+        rebut.check_many(log(2), source=LAPTOPS, reader=reader, output=tmp_path / "batch.jsonl").errors == 0
+    )
+    assert (tmp_path / "batch.jsonl.bak").read_bytes() == (shared / "released" / "batch.jsonl").read_bytes()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="uses POSIX modes")
+@pytest.mark.parametrize("suffix", ["jsonl", "csv", "xlsx"])
+def test_results_are_private_and_a_rewrite_keeps_the_mode_and_the_link(reader, tmp_path, suffix):
+    real, link = tmp_path / f"real.{suffix}", tmp_path / f"out.{suffix}"
+    link.symlink_to(real)
+    rebut.check_many(log(1), source=LAPTOPS, reader=reader, output=link)
+    assert [path.stat().st_mode & 0o777 for path in (real, Path(f"{link}.journal"))] == [0o600, 0o600]
+    real.chmod(0o640)
+    first = real.read_bytes()
+    rebut.check_many(log(2), source=LAPTOPS, reader=reader, output=link)
+    assert (link.is_symlink(), real.stat().st_mode & 0o777) == (True, 0o640)
+    assert real.read_bytes() != first
+    assert not list(tmp_path.glob("*.bak"))
+
+
+def test_results_that_a_person_annotated_are_not_replaced(reader, tmp_path):
+    output = tmp_path / "out.csv"
+    rebut.check_many(log(1), source=LAPTOPS, reader=reader, output=output)
+    output.write_bytes(edited := output.read_bytes() + b"Ana agrees")
+    with pytest.raises(InputError, match=r"out\.csv was edited after Rebut wrote it; move or delete it"):
+        rebut.check_many(log(2), source=LAPTOPS, reader=reader, output=output)
+    assert output.read_bytes() == edited

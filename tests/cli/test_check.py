@@ -1,6 +1,7 @@
 """`rebut check`, `compile` and `contest`, with a reader that needs no model."""
 
 import json
+import sys
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ CHECK = ("check", "rules.delp", "--answer", "borrow")
 @pytest.fixture(autouse=True)
 def folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("REBUT_CACHE_DIR", str(tmp_path / ".cache"))
     monkeypatch.setattr(checker, "_local_reader", FormalReader)
     files = {
         "rules.delp": LAPTOPS,
@@ -64,6 +66,7 @@ def test_a_gate_can_allow_a_reason():
         ("case.json", '[{"role": "user", "content": "fine"}, {"role": "assistant", "content": "staff"}]'),
         ("case.json", '{"messages": [{"role": "tool", "content": "fine"}]}'),
         ("case.json", '{"id": 7, "chat": [{"role": "user", "content": "fine"}]}'),
+        ("case.json", '{"log": [{"sender": "user", "text": "fine"}, {"sender": "bot", "text": "staff"}]}'),
         ("case.jsonl", '{"role": "user", "content": "member"}\n\n{"role": "user", "content": "fine"}\n'),
     ],
 )
@@ -164,3 +167,26 @@ def test_contest_shows_both_verdicts_and_saves_the_new_report():
 def test_contest_sets_several_items():
     Path("old.json").write_text(run("check", "bags.delp", "--answer", "total = $180", "--json").stdout)
     assert run("contest", "old.json", "--set", "weight=[20 kg, 60]").exit_code == 0
+
+
+def test_compile_refuses_to_replace_a_policy_and_overwrite_keeps_every_earlier_one():
+    for number, backup in enumerate(["out.delp.bak", "out.delp.2.bak"]):
+        Path("out.delp").write_text(reviewed := f"{BAGS}% Review {number}\n")
+        refused = run("compile", "rules.txt", "-o", "out.delp")
+        assert (refused.exit_code, Path("out.delp").read_text()) == (2, reviewed)
+        assert "give --overwrite, which keeps a backup" in refused.stderr
+        assert f"kept as {backup}" in run("compile", "rules.txt", "-o", "out.delp", "--overwrite").stderr
+        assert (Policy.load("out.delp"), Path(backup).read_text()) == (Policy.parse(LAPTOPS), reviewed)
+
+
+def test_a_page_replaces_its_own_earlier_version_but_no_persons_work():
+    Path("page.html").write_text("My notes")
+    assert [run(*CHECK, "--case", case, "--html", "page.html").exit_code for case in ("member", "fine")] == [
+        0,
+        1,
+    ]
+    assert [path.read_text() for path in Path().glob("*.bak")] == ["My notes"]
+    assert sys.platform == "win32" or Path("page.html.bak").stat().st_mode == Path("page.html").stat().st_mode
+    Path("page.html").write_text("My comments")
+    refused = run(*CHECK, "--html", "page.html")
+    assert (refused.exit_code, Path("page.html").read_text()) == (2, "My comments")

@@ -32,7 +32,7 @@ def append_cases(path: Path, cases: Sequence[SavedCase]) -> None:
     old = read_text(path) if path.exists() else ""
     note = "% Generated: each result is what the policy said at the time. Correct any that is wrong."
     new = "\n\n".join(["" if old.strip() else str(HEADER), note, *map(str, cases)]) + "\n"
-    write_atomically(path, old.rstrip() + new.replace("\n", "\r\n" if "\r\n" in old else "\n"))
+    write_atomically(path, old.rstrip() + new.replace("\n", "\r\n" if "\r\n" in old else "\n"), private=False)
 
 
 def _from_batch(path: Path) -> Iterator[SavedCase]:

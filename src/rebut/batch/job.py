@@ -27,6 +27,7 @@ from rebut.checking.report import Report
 from rebut.checking.sources import Source
 from rebut.documents.extras import require
 from rebut.errors import InputError
+from rebut.outputs import require_unedited
 
 MAX_COLUMNS = 16_000
 
@@ -69,6 +70,7 @@ def check_many(
             if isinstance(each, os.PathLike) or (each is rows and isinstance(each, str))
         ]
         protect(files, [target.path, target.draft, target.journal])
+        require_unedited(target.path)
     named, today = Columns(columns), None if as_of is None else read_date(as_of).isoformat()
     place, records = _records(rows, named, sheet)
     names, total = _survey(place, records(), named, with_source=source is None)
@@ -84,6 +86,8 @@ def check_many(
             journal.clear()
         elif journal.changed:
             _log.warning("Changed since the last run: %s. Rows are checked anew.", ", ".join(journal.changed))
+        if target:
+            journal.keep_only(row.check for row in rows_of(records(), named, with_source=source is None))
         work: Callable[[Row], object] = checker
         executor, ahead = None, 1
         if distributed:

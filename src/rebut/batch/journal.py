@@ -6,12 +6,13 @@ import hashlib
 import json
 import sqlite3
 import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 from rebut.errors import InputError, RebutError
+from rebut.storage import PRIVATE
 
 FORMAT = "rebut-journal/1"
 _SCHEMA = f"""
@@ -35,6 +36,11 @@ class Journal:
             raise InputError(f"cannot write {path}: the folder {path.parent} does not exist")
         self.path = path
         self._settings = json.dumps(settings, sort_keys=True)
+        try:
+            if not path.exists():  # opening a file that this process has locked would drop the lock
+                path.touch(PRIVATE)
+        except OSError as error:
+            raise RebutError(f"cannot write {path}: {error.strerror}") from error
         with self._explained():
             self._database = sqlite3.connect(path, timeout=0, isolation_level=None)
             try:
@@ -69,6 +75,32 @@ class Journal:
         """Forget every result, to start again."""
         with self._explained():
             self._database.execute("DELETE FROM results")
+            self._erase()
+
+    def keep_only(self, contents: Iterable[object]) -> None:
+        """Forget the results of all other rows. These rows keep theirs, also under earlier settings."""
+        rows = (
+            (self.key(each), hashlib.sha256(json.dumps(each, sort_keys=True).encode()).digest())
+            for each in contents
+        )
+        run = self._database.execute
+        with self._explained():
+            run("BEGIN")
+            run("CREATE TABLE IF NOT EXISTS rows (key BLOB PRIMARY KEY, row BLOB NOT NULL) WITHOUT ROWID")
+            run("CREATE TEMP TABLE present (key BLOB, row BLOB)")
+            self._database.executemany("INSERT INTO present VALUES (?, ?)", rows)
+            run("INSERT OR IGNORE INTO rows SELECT * FROM present")
+            run("DELETE FROM rows WHERE row NOT IN (SELECT row FROM present)")
+            forgotten = run("DELETE FROM results WHERE key NOT IN (SELECT key FROM rows)").rowcount
+            run("DROP TABLE present")
+            run("COMMIT")
+            if forgotten or run("PRAGMA freelist_count").fetchone()[0]:
+                self._erase()
+
+    def _erase(self) -> None:
+        """SQLite leaves the bytes of a deleted row in the file until it is rewritten."""
+        self._database.execute("VACUUM")
+        self._database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _open(self) -> str:
         """Take the file, record this run's settings, and return the last run's."""
@@ -80,6 +112,9 @@ class Journal:
             self._database.executescript(_SCHEMA)
         elif "journal" not in tables or run("SELECT format FROM journal").fetchone() != (FORMAT,):
             raise self._foreign()
+        for file in (self.path, self.path.with_name(f"{self.path.name}-wal")):
+            with suppress(OSError):
+                file.chmod(PRIVATE)
         run("PRAGMA synchronous = NORMAL")
         (before,) = run("SELECT settings FROM journal").fetchone()
         run("UPDATE journal SET settings = ?", (self._settings,))

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,6 +12,8 @@ from rebut.batch.formats.jsonl import write_jsonl
 from rebut.batch.results import Result, place
 from rebut.documents.extras import require
 from rebut.errors import InputError, RebutError
+from rebut.outputs import digest_of, keep_foreign, note_written
+from rebut.storage import replacing
 
 FORMAT = "rebut-batch/1"
 SUFFIXES = (".jsonl", ".ndjson", ".csv", ".tsv", ".xlsx")
@@ -39,29 +40,27 @@ class Output:
         if self._suffix == ".xlsx":
             require("openpyxl", extra="docs", purpose=f"writing {path}")
         self.journal = path.with_name(f"{path.name}.journal")
-        self.draft = path.with_name(f"{path.name}.partial")
+        self.draft = Path(f"{path.resolve() if path.is_symlink() else path}.partial")
 
     def write(self, results: Iterable[Result], names: Sequence[str], rows: int) -> None:
         """`names` are the user's columns. Only the run that holds the journal may call this."""
         if self._suffix == ".xlsx" and rows > excel.MAX_ROWS:
             raise InputError(f"cannot write {self.path}: Excel holds {excel.MAX_ROWS:,} rows; use CSV")
         try:
-            if self._suffix == ".xlsx":
-                excel.write_excel(self.draft, _table(results, names))
-            elif self._suffix in (".csv", ".tsv"):
-                write_delimited(self.draft, _table(results, names), "," if self._suffix == ".csv" else "\t")
-            else:
-                write_jsonl(self.draft, _lines(results, names))
-            with self.draft.open("r+b") as file:
-                os.fsync(file.fileno())
-            self.draft.replace(self.path)
+            with replacing(self.path, draft=self.draft) as draft:
+                if self._suffix == ".xlsx":
+                    excel.write_excel(draft, _table(results, names))
+                elif self._suffix in (".csv", ".tsv"):
+                    write_delimited(draft, _table(results, names), "," if self._suffix == ".csv" else "\t")
+                else:
+                    write_jsonl(draft, _lines(results, names))
+                keep_foreign(self.path, digest_of(draft))
+            note_written(self.path)
         except OSError as error:
             raise RebutError(
                 f"cannot write {self.path}: {error.strerror or error}. "
                 "Finished rows are kept, and the same command resumes"
             ) from error
-        finally:
-            self.draft.unlink(missing_ok=True)
 
 
 def protect(inputs: Iterable[Path], outputs: Sequence[Path]) -> None:

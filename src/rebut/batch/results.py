@@ -81,7 +81,7 @@ class Tally:
         self._errors: list[tuple[Any, str]] = []
 
     def add(self, result: Result, *, reused: bool) -> None:
-        self._counts.update(rows=1, reused=reused)
+        self._counts.update(rows=1, reused=int(reused))
         if (report := result.report) is None:
             self._counts["error"] += 1
             self._errors = [*self._errors, (result.id, result.error or "")][:SHOWN]

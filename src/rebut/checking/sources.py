@@ -8,16 +8,18 @@ import logging
 import os
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import TypeAlias
 
+from rebut.caches import POLICIES, expire
 from rebut.documents.document import Document
 from rebut.errors import InputError, RebutError
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 from rebut.readers.reader import Reader
-from rebut.storage import cache_dir, write_atomically
+from rebut.storage import write_atomically
 
 OneSource: TypeAlias = str | os.PathLike[str] | Policy | Document
 Source: TypeAlias = OneSource | Sequence[OneSource]
@@ -53,18 +55,35 @@ def compiled(documents: Sequence[Document], reader: Reader) -> Policy:
     if reader.revision is None:
         return reader.compile(documents)
     key = json.dumps([reader.name, reader.revision, [(d.name, d.sha256, *d.pages) for d in documents]])
-    path = cache_dir() / "policies" / f"{hashlib.sha256(key.encode()).hexdigest()}.delp"
+    path = POLICIES.folder / f"{hashlib.sha256(key.encode()).hexdigest()}.delp"
+    expire()
+    if (policy := _cached(path)) is not None:
+        return policy
+    policy = reader.compile(documents)
     try:
-        return replace(Policy.load(path), layout=())
-    except InputError:
-        policy = reader.compile(documents)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        write_atomically(path, policy.to_text())
+        POLICIES.create()
+        text = policy.to_text()
+        write_atomically(path, f"{_seal(path, text)}\n{text}")
         _trim(path.parent)
     except (OSError, UnicodeError, RebutError) as error:
         _log.info("the compiled policy was not cached: %s", error)
     return policy
+
+
+def _cached(path: Path) -> Policy | None:
+    """None unless the entry is whole: the first half of a policy parses too, without its exceptions."""
+    try:
+        seal, _, text = path.read_bytes().decode().partition("\n")
+        policy = replace(Policy.parse(text), layout=()) if seal == _seal(path, text) else None
+    except (OSError, ValueError):
+        return None
+    with suppress(OSError):
+        os.utime(path)  # an entry in use does not expire
+    return policy
+
+
+def _seal(path: Path, text: str) -> str:
+    return f"% sha256 {hashlib.sha256((path.name + text).encode()).hexdigest()}"
 
 
 def merged(policies: Sequence[Policy]) -> Policy:

@@ -11,7 +11,7 @@ from typing import Annotated, Any
 import typer
 from typer.core import TyperGroup
 
-from rebut.cli.exits import failures_as_exit_codes
+from rebut.cli.exits import failures_as_exit_codes, output_faults_as_failures
 
 #: Each command's name, and the function or `typer.Typer` that it is. All are imported for `--help`,
 #: so they import the rest of Rebut inside their bodies.
@@ -25,6 +25,7 @@ COMMANDS: dict[str, str] = {
     "batch": "rebut.cli.batch:batch",
     "serve": "rebut.cli.serve:serve",
     "mcp": "rebut.cli.mcp:mcp",
+    "cache": "rebut.cli.cache:app",
     "fallacies": "rebut.cli.fallacies:fallacies",
     "eval": "rebut.cli.eval:evaluate",
     "lfud": "rebut.cli.lfud:app",
@@ -80,4 +81,6 @@ def main(arguments: Sequence[str] | None = None) -> None:
         # A terminal that cannot show a character must not cost the user the verdict.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
-    application()(args=arguments, prog_name="rebut")
+    with output_faults_as_failures():
+        # Expanding arguments on Windows would turn the negation ~flies(tweety) into a home folder.
+        application()(args=arguments, prog_name="rebut", windows_expand_args=False)

@@ -71,7 +71,7 @@ def batch(
     from rebut.batch.job import check_many
     from rebut.batch.results import gate
     from rebut.batch.summary import summary_page, summary_text
-    from rebut.storage import write_atomically
+    from rebut.outputs import save_output
 
     failing = gate(fail_on or ())
     if html:
@@ -94,7 +94,7 @@ def batch(
         samples=samples,
     )
     if html:
-        write_atomically(html, summary_page(found, rows.name))
+        save_output(html, summary_page(found, rows.name))
     if as_json:
         print_json(found.to_dict())
     else:

@@ -75,10 +75,10 @@ def check(
 def conclude(report: Report, *, as_json: bool, html: Path | None, allow: str = "") -> NoReturn:
     """Show a report, and exit with its verdict's code."""
     if html:
+        from rebut.outputs import save_output
         from rebut.rendering.html.report import report_page
-        from rebut.storage import write_atomically
 
-        write_atomically(html, report_page(report))
+        save_output(html, report_page(report))
     if as_json:
         typer.echo(report.to_json())
     else:

@@ -41,6 +41,7 @@ def contest(
     """
     from rebut.checking import contesting
     from rebut.checking.report import reasons
+    from rebut.outputs import save_output
 
     reasons(allow)
     options.require_output(output, [report, facts])
@@ -62,7 +63,7 @@ def contest(
         semantics=semantics,
     )
     if output:
-        contested.save(output)
+        save_output(output, contested.to_json() + "\n")
     conclude(contested, as_json=as_json, html=html, allow=allow)
 
 

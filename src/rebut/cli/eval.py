@@ -73,8 +73,8 @@ def evaluate(
     from rebut.evaluation.datasets.policies import record
     from rebut.evaluation.fallacies import datasets as fallacy_sets
     from rebut.evaluation.fallacies.job import FallacyEvaluation
+    from rebut.outputs import save_output
     from rebut.policy.weighing import save_weights
-    from rebut.storage import write_atomically
 
     outputs = [output, html, fit, export]
     for number, path in enumerate(outputs):
@@ -114,7 +114,7 @@ def evaluate(
             save_weights(fitted.weights, fit)
         _say(f"Wrote {fit}" if fitted.helps else f"The fitted table does not help, so {fit} was not written")
     if html:
-        write_atomically(html, page.summary_page(summary, results))
+        save_output(html, page.summary_page(summary, results))
     if as_json:
         print_json({"format": summary.format, **plain(summary)})
     else:
@@ -132,14 +132,14 @@ def _evaluate_finder(
 ) -> None:
     from rebut.checking.report import plain
     from rebut.evaluation.fallacies import views
-    from rebut.storage import write_atomically
+    from rebut.outputs import save_output
 
     running = evaluation.run(jobs=jobs, fresh=fresh)
     results = _saved(running, evaluation, output or evaluation.saved_file(".jsonl"))
     summary = evaluation.summarize(results, baselines=baselines)
     _warn_of_failures(summary.failed, len(results))
     if html:
-        write_atomically(html, views.summary_page(summary, results))
+        save_output(html, views.summary_page(summary, results))
     if as_json:
         print_json({"format": summary.format, **plain(summary)})
     else:

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+import errno
 import os
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from typing import NoReturn
 
 import typer
 
@@ -22,11 +25,8 @@ def failures_as_exit_codes() -> Iterator[None]:
     """Left alone, Python exits with 1 on an exception, which a script would take for "defeated"."""
     try:
         yield
-    except (typer.Exit, typer.Abort):
+    except (typer.Exit, typer.Abort, BrokenPipeError):
         raise
-    except BrokenPipeError:
-        os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-        raise typer.Exit(FAILURE) from None
     except Exception as error:
         if hasattr(error, "format_message"):  # bad usage, which Typer reports itself
             raise
@@ -36,7 +36,35 @@ def failures_as_exit_codes() -> Iterator[None]:
         raise typer.Exit(BAD_INPUT if isinstance(error, InputError) else FAILURE) from None
 
 
+@contextmanager
+def output_faults_as_failures() -> Iterator[None]:
+    """Exit with 4 if stdout or stderr cannot be written, as on a full disk or a closed pipe."""
+    try:
+        try:
+            yield
+        finally:
+            for stream in filter(None, (sys.stdout, sys.stderr)):
+                stream.flush()
+    except SystemExit as leaving:
+        if isinstance(leaving.__context__, BrokenPipeError):  # Typer and Rich both exit with 1 on it
+            _fail()
+        raise
+    except Exception as error:
+        with suppress(OSError):
+            typer.echo(f"error: {_message(error)}", err=True)
+        _fail()
+
+
+def _fail() -> NoReturn:
+    # Python flushes both streams as it ends, and would exit with 120 if that failed again.
+    for descriptor in (1, 2):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), descriptor)
+    sys.exit(FAILURE)
+
+
 def _message(error: Exception) -> str:
     if isinstance(error, RebutError):
         return str(error)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EPIPE):
+        return f"cannot write the output: {error.strerror}"
     return f"unexpected {type(error).__name__}: {error} (set REBUT_DEBUG=1 to see where)"

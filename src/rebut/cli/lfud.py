@@ -168,7 +168,7 @@ def bench(
         Path | None, typer.Option(help="Write task 5 to this CSV for people to judge, or read their marks.")
     ] = None,
     batch_size: Annotated[int, typer.Option(min=1, help="Questions at a time, for a local model.")] = 4,
-    fp32: Annotated[bool, typer.Option("--fp32", help="Never run the local model in bf16.")] = False,
+    fp32: Annotated[bool, typer.Option("--fp32", help="Never run the local model in 16 bits.")] = False,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Save every reply here.")] = None,
     export: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Only write tasks for lm-evaluation-harness.")

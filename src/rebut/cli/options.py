@@ -10,8 +10,9 @@ from typing import Annotated, Any
 
 import typer
 
-from rebut.documents.json_text import parse_json
+from rebut.documents.json_text import json_values, parse_json
 from rebut.errors import InputError
+from rebut.outputs import require_unedited
 
 Sources = Annotated[
     list[Path] | None,
@@ -24,7 +25,9 @@ CaseFile = Annotated[
 FactsFile = Annotated[
     Path | None, typer.Option("--facts", help="A JSON record of known facts, which outrank the case.")
 ]
-AsOf = Annotated[str | None, typer.Option("--as-of", metavar="YYYY-MM-DD", help="Today's date.")]
+AsOf = Annotated[
+    str | None, typer.Option("--as-of", metavar="DATE", help="Today's date, such as 2026-03-04.")
+]
 Assume = Annotated[
     str,
     typer.Option(
@@ -62,8 +65,8 @@ def require_source(context: typer.Context, sources: list[Path] | None) -> None:
         raise InputError("there is no source: name a file, or give --llm to have an LLM write the rules")
 
 
-def require_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
-    """Refuse, before any work is done, an output that cannot be written or that is also an input."""
+def require_output(output: Path | None, inputs: Iterable[Path | None], *, overwrite: bool = False) -> None:
+    """Refuse, before any work is done, an output that cannot be written, is an input or was edited."""
     if output is None:
         return
     if output.is_dir():
@@ -72,6 +75,8 @@ def require_output(output: Path | None, inputs: Iterable[Path | None]) -> None:
         raise InputError(f"cannot write {output}: the folder {output.parent} does not exist")
     if any(each and each.resolve() == output.resolve() for each in inputs):
         raise InputError(f"cannot write {output}: it is also an input")
+    if not overwrite:
+        require_unedited(output)
 
 
 def require_outside(page: Path | None, sources: Iterable[Path] | None) -> None:
@@ -96,25 +101,12 @@ def text_or_file(name: str, text: str | None, path: Path | None) -> str | None:
         raise InputError(f"--{name}-file: stdin is not UTF-8 text (byte {error.start})") from None
 
 
-def read_case(text: str | None, path: Path | None) -> str | list[dict[str, Any]]:
-    """Text, or the messages in a JSON file: a list, an object that holds one, or one to a line."""
+def read_case(text: str | None, path: Path | None) -> str:
+    """The case as it was written. A file that is meant to be JSON must be whole."""
     case = text_or_file("case", text, path) or ""
-    opening = "".join(case[:200].split())
-    if not opening.startswith(("[{", '{"', "[]")) and not (path and path.suffix.lower() == ".json"):
-        return case
-    if path and path.suffix.lower() == ".jsonl":
-        lines = enumerate(case.split("\n"))
-        return [parse_json(line, path, above + 1) for above, line in lines if line.strip()]
-    found = parse_json(case, path or "--case")
-    # Under whatever key they are, messages must not be read as text: the bot's words would become facts.
-    inside = [[found], *found.values()] if isinstance(found, dict) else []
-    return next(filter(_are_messages, inside), found if isinstance(found, list) else case)
-
-
-def _are_messages(value: object) -> bool:
-    return isinstance(value, list) and any(
-        isinstance(each, dict) and {"role", "content"} <= set(each) for each in value
-    )
+    if path and (path.suffix.lower() in (".json", ".jsonl") or "".join(case[:99].split())[:3] == '[{"'):
+        list(json_values(case, path))
+    return case
 
 
 def read_facts(path: Path | None) -> dict[str, Any] | None:

@@ -81,7 +81,7 @@ def test(
     from rebut.authoring.junit import junit_xml
     from rebut.authoring.saved import load_cases
     from rebut.authoring.testing import run_cases
-    from rebut.storage import write_atomically
+    from rebut.outputs import save_output
 
     policy, files = _load(path), files or [path.with_suffix(".cases")]
     require_output(junit, [path, *files])
@@ -98,7 +98,7 @@ def test(
     low = 100 * len(run.covered) < min_coverage * len(policy.rules)
     shortfall = f"Rule coverage is {run.coverage:.1%}, below {min_coverage:g}%." if low else None
     if junit:
-        write_atomically(junit, junit_xml(run, path.stem, shortfall))
+        save_output(junit, junit_xml(run, path.stem, shortfall))
     (_print_run if as_json else _show_run)(run)
     if shortfall:
         typer.echo(shortfall, err=True)

@@ -11,8 +11,8 @@ from pathlib import Path
 from typing import Any
 
 from rebut.batch.journal import Journal
+from rebut.caches import EVALUATIONS
 from rebut.checking.report import plain
-from rebut.errors import RebutError
 from rebut.evaluation import datasets
 from rebut.evaluation.baselines import LlmJudge, WholeTextNli
 from rebut.evaluation.rows import Selection, digest
@@ -21,10 +21,10 @@ from rebut.evaluation.summary import Summary, is_two_way, summarize
 from rebut.evaluation.systems import Rebut, System
 from rebut.models.chat.server import Server
 from rebut.models.nli import load_nli
+from rebut.outputs import save_output
 from rebut.policy.policy import Policy
 from rebut.readers.llm.reader import LlmReader
 from rebut.readers.local.reader import LocalReader
-from rebut.storage import cache_dir, write_atomically
 
 
 class Evaluation:
@@ -56,11 +56,7 @@ class Evaluation:
 
 
 def saved_file(name: str, identity: object, suffix: str) -> Path:
-    folder = cache_dir() / "evaluations"
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise RebutError(f"cannot write {folder}: {error.strerror}; set REBUT_CACHE_DIR") from None
+    folder = EVALUATIONS.create()
     return folder / f"{name}-{hashlib.sha256(json.dumps(identity).encode()).hexdigest()[:12]}{suffix}"
 
 
@@ -100,4 +96,4 @@ def systems_for(
 
 
 def save_lines(path: Path, records: Iterable[object]) -> None:
-    write_atomically(path, "".join(json.dumps(plain(each), allow_nan=False) + "\n" for each in records))
+    save_output(path, "".join(json.dumps(plain(each), allow_nan=False) + "\n" for each in records))

@@ -11,9 +11,9 @@ from typing import Any, TypeVar
 
 from rebut.batch.journal import Journal
 from rebut.batch.runner import Finished, run_rows
-from rebut.errors import ModelError, RebutError
+from rebut.caches import LFUD
+from rebut.errors import ModelError
 from rebut.models.chat.client import Chat, Message
-from rebut.storage import cache_dir
 
 Row = TypeVar("Row")
 _GIVE_UP_AFTER = 40  # failures in a row
@@ -56,11 +56,7 @@ class Run:
         """`content` is all that a row's result depends on. Finished rows are kept, whatever ends the run."""
         if not rows:
             return []
-        folder = cache_dir() / "lfud"
-        try:
-            folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        except OSError as error:
-            raise RebutError(f"cannot write {folder}: {error.strerror}; set REBUT_CACHE_DIR") from None
+        folder = LFUD.create()
         name = hashlib.sha256(json.dumps([self.name, title]).encode()).hexdigest()[:20]
         done, failures = [], 0
         pool = ThreadPoolExecutor(jobs) if jobs > 1 else None

@@ -14,7 +14,7 @@ from rebut.evaluation.datasets.files import Text
 from rebut.lfud.items import LETTERS, NO, YES, Item, ItemSet, sifted
 from rebut.lfud.kinds import Kind
 from rebut.lfud.tables import validated
-from rebut.storage import write_atomically
+from rebut.outputs import save_output
 
 
 class Stored(BaseModel):
@@ -102,7 +102,7 @@ def read_lines(path: Path, text: str, layout: type[S]) -> Iterator[tuple[str, S]
 
 
 def write_lines(path: Path, rows: Iterable[Stored]) -> None:
-    write_atomically(path, "".join(f"{row.model_dump_json()}\n" for row in rows))
+    save_output(path, "".join(f"{row.model_dump_json()}\n" for row in rows), private=False)
 
 
 def read_entries(path: Path, text: str) -> list[tuple[str, Entry]]:

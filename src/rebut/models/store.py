@@ -98,4 +98,4 @@ def _seal(recipe: Recipe, draft: Path) -> None:
             os.fsync(file.fileno())
         sizes[path.name] = path.stat().st_size
     manifest = {"format": FORMAT, "revision": recipe.revision, "sizes": sizes}
-    write_atomically(draft / MANIFEST, json.dumps(manifest, indent=2))
+    write_atomically(draft / MANIFEST, json.dumps(manifest, indent=2), private=False)

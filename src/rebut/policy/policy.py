@@ -55,10 +55,10 @@ class Policy:
         return write_policy(self)
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a `.delp` file, atomically."""
-        from rebut.storage import write_atomically
+        """Write a `.delp` file, atomically. If a person wrote or edited the one there, a backup is kept."""
+        from rebut.outputs import save_output
 
-        write_atomically(Path(path), self.to_text())
+        save_output(Path(path), self.to_text(), private=False)
 
     def validate(self) -> None:
         """Raise the `ProgramError` that loading this policy from a file would raise, if there is one."""

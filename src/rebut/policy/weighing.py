@@ -12,9 +12,9 @@ from rebut.discourse.relations import Relation
 from rebut.discourse.weights import Weights
 from rebut.documents.files import read_text
 from rebut.errors import InputError
+from rebut.outputs import save_output
 from rebut.policy.policy import Policy
 from rebut.policy.records import Rule
-from rebut.storage import write_atomically
 
 
 class WeightsFile(BaseModel):
@@ -57,4 +57,4 @@ def save_weights(weights: Weights, path: Path) -> None:
         satellite=weights.satellite,
         relations=dict(weights.relations),
     )
-    write_atomically(path, table.model_dump_json(indent=2) + "\n")
+    save_output(path, table.model_dump_json(indent=2) + "\n", private=False)

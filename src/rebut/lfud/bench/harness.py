@@ -11,7 +11,7 @@ from typing import Any
 from rebut.errors import InputError
 from rebut.lfud.items import Item, prompt_of
 from rebut.lfud.local import LONGEST_REWRITE
-from rebut.storage import write_atomically
+from rebut.outputs import save_output
 
 GROUP = "rebut_lfud"
 _CHOICE = {
@@ -41,7 +41,9 @@ def export(items: Sequence[Item], folder: Path) -> list[str]:
     for task in sorted({item.task for item in items}):
         names.append(name := f"{GROUP}_task{task}")
         data = folder.resolve() / f"{name}.jsonl"
-        write_atomically(data, "".join(f"{json.dumps(_row(item))}\n" for item in items if item.task == task))
+        save_output(
+            data, "".join(f"{json.dumps(_row(item))}\n" for item in items if item.task == task), private=False
+        )
         settings = {
             "task": name,
             "dataset_path": "json",
@@ -62,4 +64,4 @@ def _row(item: Item) -> dict[str, Any]:
 
 
 def _write(path: Path, settings: dict[str, Any]) -> None:
-    write_atomically(path, f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n")
+    save_output(path, f"{json.dumps(settings, indent=2, ensure_ascii=False)}\n", private=False)

@@ -17,7 +17,7 @@ from rebut.lfud.study.summary import Experiment, Summary, tables_of
 from rebut.lfud.study.tables import markdown
 from rebut.lfud.training.examples import Say
 from rebut.lfud.training.record import require_usable
-from rebut.storage import write_atomically
+from rebut.outputs import save_output
 
 
 def study(
@@ -60,10 +60,10 @@ def study(
 
 
 def _write(summary: Summary, output: Path) -> None:
-    write_atomically(output / "summary.json", summary.model_dump_json(indent=2) + "\n")
-    write_atomically(output / "tables.md", markdown(summary))
+    save_output(output / "summary.json", summary.model_dump_json(indent=2) + "\n", private=False)
+    save_output(output / "tables.md", markdown(summary), private=False)
     for experiment in get_args(Experiment):
         if tables := [table for table in summary.tables if table.experiment == experiment]:
-            write_atomically(output / f"{experiment}.svg", plot(tables))
+            save_output(output / f"{experiment}.svg", plot(tables), private=False)
         else:  # an earlier config's plot would pass for this one's
             (output / f"{experiment}.svg").unlink(missing_ok=True)

@@ -43,4 +43,4 @@ def saved(run: Run, output: Path) -> Result | None:
 
 
 def save(result: Result, run: Run, output: Path) -> None:
-    write_atomically(folder_of(run, output) / "result.json", result.model_dump_json() + "\n")
+    write_atomically(folder_of(run, output) / "result.json", result.model_dump_json() + "\n", private=False)

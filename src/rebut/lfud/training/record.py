@@ -41,7 +41,7 @@ class Training(BaseModel):
         return {"model": self.model, "data": self.data, "seed": self.seed, **self.settings.essentials()}
 
     def save(self, folder: Path) -> None:
-        write_atomically(folder / NAME, self.model_dump_json(indent=2) + "\n")
+        write_atomically(folder / NAME, self.model_dump_json(indent=2) + "\n", private=False)
 
 
 def require_usable(folder: Path, own: str = NAME) -> None:
