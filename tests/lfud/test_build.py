@@ -113,7 +113,7 @@ def str_of(request):
 def test_a_faulty_sentence_goes_back_to_the_model(server, tmp_path):
     def reply(request):
         return author(request) | (
-            {"fallacy": "This is an ad hominem."} if len(request["messages"]) == 2 else {}
+            {} if "cannot be used" in str_of(request) else {"fallacy": "This is an ad hominem."}
         )
 
     assert build_one(server, tmp_path, reply).exit_code == 0

@@ -34,6 +34,7 @@ def failure(status, message, **headers):
 class Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         request = json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        self.server.paths.append(self.path)
         step = self.server.next_step(request, self.headers["Authorization"])
         if step.hang:
             self.server.closing.wait(10)
@@ -61,6 +62,7 @@ class Scripted(ThreadingHTTPServer):
         super().__init__(("127.0.0.1", 0), Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
         self.steps, self.requests, self.keys = [failure(400, "nothing is scripted")], [], []
+        self.paths = []
         self.closing, self.lock = threading.Event(), threading.Lock()
 
     def script(self, *steps):

@@ -1,4 +1,5 @@
 import logging
+import os
 import socket
 import threading
 import traceback
@@ -37,6 +38,10 @@ def ask(chat=None, material="A door.", **options):
         f'<think>Perhaps {{"colour": "blue"}}, or {{ not.</think>\n{GOOD}',
         f'Perhaps {{"colour": "blue"}}.\n</think>\n\n{GOOD}',
         '{"colour": "red", "note": "</think>{}"}',
+        f'<thought>{{"colour": "blue"}}</thought>{GOOD}',
+        f'[THINK]{{"colour": "blue"}}[/THINK]{GOOD}',
+        completion(GOOD, "eos"),
+        completion(GOOD, None),
         completion([{"type": "text", "text": GOOD}]),
     ],
 )
@@ -53,6 +58,13 @@ def test_wrapped_json_is_read(server, reply):
         (completion(None, refusal="Not that."), "the model refused: Not that", 1),
         (completion(GOOD, "length"), "cut off at the token limit", 1),
         (completion(GOOD, "content_filter"), "content filter", 1),
+        (completion(GOOD, "model_length"), "cut off at the token limit", 1),
+        *(
+            (completion(GOOD, finish), f"broke off: the server ended it with '{finish.lower()}'", 1)
+            for finish in ("error", "abort", "repetition", "insufficient_system_resource", "SAFETY")
+        ),
+        (Raw({"choices": [{"message": {"content": GOOD}, "error": {"code": 400}}]}), "with an error", 1),
+        (failure(403, "flagged by moderation"), r"forbade the request \(HTTP 403\): flagged", 1),
         (completion(""), "the reply is empty", 3),
         (completion(None, reasoning_content=GOOD), "the reply is empty", 3),
         (f"<think>{GOOD}", "the reply is empty", 3),
@@ -77,7 +89,10 @@ def test_a_fault_is_an_error_and_is_not_cached(server, reply, words, calls):
     assert (len(server.requests), server.cached()) == (calls, [])
 
 
-@pytest.mark.parametrize("fault", [failure(429, "wait"), failure(503, "busy"), completion(""), "No."])
+@pytest.mark.parametrize(
+    "fault",
+    [failure(429, "wait"), failure(503, "busy"), completion(""), "No.", Raw({"error": {"code": 502}})],
+)
 def test_a_passing_fault_is_retried(server, fault):
     server.script(fault, GOOD)
     assert ask().value == "red"
@@ -97,10 +112,21 @@ def test_a_server_that_is_down(server):
             ask(Chat("m", url=f"http://127.0.0.1:{held.getsockname()[1]}/v1", retries=0))
 
 
-def test_a_prompt_that_the_server_cut_is_an_error(server):
-    server.script(completion(GOOD, prompt_tokens=2048))
-    with pytest.raises(ModelError, match="cut the prompt short"):
-        ask(material="A long policy. " * 2000)
+def test_a_limit_on_output_and_a_query_in_the_address_are_sent(server, monkeypatch):
+    monkeypatch.setenv("REBUT_LLM_MAX_TOKENS", "900")
+    server.script(GOOD)
+    ask(Chat("m", url=f"{server.url}?api-version=2024-10-21"))
+    assert (server.paths, server.requests[0]["max_tokens"]) == (
+        ["/v1/chat/completions?api-version=2024-10-21"],
+        900,
+    )
+
+
+def test_a_cached_reply_expires(server):
+    server.script(GOOD)
+    ask()
+    os.utime(server.cached()[0], (0, 0))
+    assert [ask().usage.calls for _ in range(2)] == [1, 0]
 
 
 def test_the_model_sees_its_fault_and_only_the_mended_reply_is_cached(server):

@@ -7,12 +7,19 @@ import json
 import logging
 from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
+from rebut.caches import REPLIES, expire
 from rebut.errors import RebutError
-from rebut.storage import cache_dir, write_atomically
+from rebut.storage import write_atomically
 
-_FORMAT = "rebut-reply/1"
+_FORMAT = "rebut-reply/2"
 _log = logging.getLogger(__name__)
+
+
+class Entry(NamedTuple):
+    text: str
+    prompt_tokens: int = 0  #: as the server counted them, or 0 if that is not known
 
 
 @dataclass(frozen=True)
@@ -24,21 +31,25 @@ class CachedReply:
     @classmethod
     def of(cls, request: object) -> CachedReply:
         key = hashlib.sha256(json.dumps(request, sort_keys=True).encode()).hexdigest()
-        return cls(cache_dir() / "replies" / f"{key}.json")
+        return cls(REPLIES.folder / f"{key}.json")
 
-    def load(self) -> str | None:
-        """The reply, or None if there is none or its file is damaged."""
+    def load(self) -> Entry | None:
+        """The reply, or None if there is none, it has expired or its file is damaged."""
+        expire()
         try:
-            entry = json.loads(self.path.read_text("utf-8"))
+            if REPLIES.has_expired(self.path.stat()):
+                self.path.unlink()
+            stored = json.loads(self.path.read_text("utf-8"))
         except (OSError, ValueError):
             return None
-        text = entry.get("text") if isinstance(entry, dict) and entry.get("format") == _FORMAT else None
-        return text if isinstance(text, str) else None
+        match stored:
+            case {"format": version, "text": str(text), "prompt_tokens": int(tokens)} if version == _FORMAT:
+                return Entry(text, tokens)
+        return None
 
-    def save(self, text: str) -> None:
+    def save(self, entry: Entry) -> None:
         try:
-            # Replies quote the case, which may be personal.
-            self.path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
-            write_atomically(self.path, json.dumps({"format": _FORMAT, "text": text}))
-        except (OSError, RebutError) as error:
+            REPLIES.create()
+            write_atomically(self.path, json.dumps({"format": _FORMAT, **entry._asdict()}))
+        except RebutError as error:
             _log.warning("the LLM's reply was not cached: %s", error)

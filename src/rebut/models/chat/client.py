@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+import os
 import threading
 from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -11,18 +12,17 @@ from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple, TypeVar
 
 from rebut.errors import InputError, ModelError
-from rebut.models.chat.cache import CachedReply
+from rebut.models.chat.cache import CachedReply, Entry
 from rebut.models.chat.replies import Form, InvalidReply, content_of, filled_form, strict_schema
 from rebut.models.chat.server import Server
+from rebut.models.chat.truncation import CutPrompts, Messages
 
 T = TypeVar("T")
 Item = TypeVar("Item")
 
 _SAMPLING_TEMPERATURE = 0.7
 _THREADS = 8
-# Some servers cut a prompt to their context, 2,048 tokens or more, and still answer 200.
-_SMALLEST_CONTEXT = 1000
-_MOST_CHARACTERS_A_TOKEN = 7
+_RECOUNT_TOKENS = 16
 # A shorter key is a placeholder such as "ollama", which a reply may well contain.
 _SHORTEST_SECRET = 16
 
@@ -71,7 +71,8 @@ class Chat:
         self.model = model
         self.spent = Usage()  #: all that this object has used, failed requests included
         self._server = Server(url, timeout=timeout, retries=retries)
-        self._max_tokens, self._cache = max_tokens, cache
+        self._max_tokens, self._cache = max_tokens or _limit_from_environment(), cache
+        self._cuts = CutPrompts()
         self._lock = threading.Lock()
 
     def say(self, messages: Sequence[Message], *, attempts: int = 2) -> Reply[str]:
@@ -108,10 +109,11 @@ class Chat:
     def remember(self, key: str, text: str) -> None:
         """Keep something that was made of this model's replies, beside them in the cache."""
         if self._cache:
-            CachedReply.of([self._server.address, self.model, key]).save(text)
+            CachedReply.of([self._server.address, self.model, key]).save(Entry(text))
 
     def remembered(self, key: str) -> str | None:
-        return CachedReply.of([self._server.address, self.model, key]).load() if self._cache else None
+        entry = CachedReply.of([self._server.address, self.model, key]).load() if self._cache else None
+        return entry.text if entry else None
 
     def _request(self, messages: Sequence[Message]) -> dict[str, Any]:
         limit = {"max_tokens": self._max_tokens} if self._max_tokens else {}
@@ -119,48 +121,78 @@ class Chat:
 
     def _converse(self, request: dict[str, Any], accept: Callable[[str], T], attempts: int) -> Reply[T]:
         cached = CachedReply.of([self._server.address, request])
-        if self._cache and (text := cached.load()):
+        if self._cache and (entry := cached.load()):
+            self._cuts.note(request["messages"], entry.prompt_tokens)
             with suppress(InvalidReply):
-                return Reply(accept(text), Usage())
+                return Reply(accept(entry.text), Usage())
         usage, problem, sent = Usage(), "", request
         for _ in range(attempts):
-            text, cost = self._call(sent)
+            text, cost = self._call(sent, 0 if sent is request else self._cuts.count(request["messages"]))
             usage += cost
             if not text:
-                problem = "the reply is empty"
+                problem = "the reply is empty, or holds only the model's thinking"
                 continue
             try:
                 value = accept(text)
             except InvalidReply as error:
                 problem = str(error)
-                complaint = f"That reply cannot be used: {problem}\n\nSend the whole reply again, corrected."
-                turns = [Message("assistant", text)._asdict(), Message("user", complaint)._asdict()]
-                sent = request | {"messages": [*request["messages"], *turns]}
+                sent = _with_complaint(request, text, problem)
                 continue
             if self._cache:
-                cached.save(text)
+                cached.save(Entry(text, self._cuts.count(request["messages"])))
             return Reply(value, usage)
         raise self._failure(f"no usable reply in {attempts} attempts; the last time, {problem}")
 
-    def _call(self, request: dict[str, Any]) -> tuple[str, Usage]:
-        try:
+    def _call(self, request: dict[str, Any], earlier: int = 0) -> tuple[str, Usage]:
+        """`earlier` is the server's count of a prompt that this one extends."""
+        costs: list[Usage] = []
+
+        def send(request: dict[str, Any]) -> object:
             completion = self._server.complete(request)
-            usage = _usage(completion)
+            costs.append(_usage(completion))
             with self._lock:
-                self.spent += usage
-            text = content_of(completion)
+                self.spent += costs[-1]
+            return completion
+
+        def recount(messages: Messages) -> int:
+            with suppress(ModelError):  # a server that refuses a long prompt does not cut one
+                return _usage(send(request | {"messages": messages, "max_tokens": _RECOUNT_TOKENS})).prompt
+            return 0
+
+        try:
+            text = content_of(send(request))
         except ModelError as error:
             raise self._failure(str(error)) from None
-        size = sum(len(" ".join(message["content"].split())) for message in request["messages"])
-        if _SMALLEST_CONTEXT <= usage.prompt < size / _MOST_CHARACTERS_A_TOKEN:
+        read = costs[0].prompt
+        if self._cuts.was_cut(request["messages"], read, recount, earlier=earlier):
+            size = sum(len(message["content"]) for message in request["messages"])
             raise self._failure(
-                f"the server read only {usage.prompt} tokens of a prompt of {size} characters, "
+                f"the server read only {read} tokens of a prompt of {size} characters, "
                 "so it cut the prompt short; raise its context length"
             )
-        return self._server.redact(text) if len(self._server.key) >= _SHORTEST_SECRET else text, usage
+        self._cuts.note(request["messages"], read)
+        is_secret = len(self._server.key) >= _SHORTEST_SECRET
+        return self._server.redact(text) if is_secret else text, sum(costs, Usage())
 
     def _failure(self, problem: str) -> ModelError:
         return ModelError(f"{self.model} at {self._server.address}: {self._server.redact(problem)}")
+
+
+def _with_complaint(request: dict[str, Any], reply: str, problem: str) -> dict[str, Any]:
+    """The complaint joins the last message. As a turn of its own, it would let Ollama drop the material."""
+    *earlier, last = request["messages"]
+    content = (
+        f"{last['content']}\n\n# Your last reply\n{json.dumps(reply, ensure_ascii=False)}\n\n"
+        f"That reply cannot be used: {problem}\n\nSend the whole reply again, corrected."
+    )
+    return request | {"messages": [*earlier, last | {"content": content}]}
+
+
+def _limit_from_environment() -> int | None:
+    given = os.environ.get("REBUT_LLM_MAX_TOKENS", "").strip()
+    if given and not (given.isdecimal() and int(given) > 0):
+        raise InputError(f"REBUT_LLM_MAX_TOKENS must be a whole number above 0, not {given!r}")
+    return int(given) if given else None
 
 
 def _usage(completion: object) -> Usage:

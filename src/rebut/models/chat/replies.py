@@ -12,8 +12,11 @@ from rebut.errors import ModelError
 
 Form = TypeVar("Form", bound=BaseModel)
 
-_THINKING = re.compile(r"\s*<(think|thinking)>")
-_LONE_END = re.compile(r"</(?:think|thinking)>[ \t]*(?=\r?\n|\{|`|$)")
+#: Servers keep inventing names for a reply that broke off, so the names of a whole one are listed.
+_FINISHED = {"stop", "eos", "eos_token", "end_turn", "stop_sequence", "complete", "completed", "tool_calls"}
+_TOO_LONG = {"length", "max_tokens", "model_length"}
+_THINKING = re.compile(r"\s*(?:<(think|thinking|thought|reasoning)>|\[THINK\])")
+_LONE_END = re.compile(r"(?:</(?:think|thinking|thought)>|\[/THINK\])[ \t]*(?=\r?\n|\{|`|$)")
 _OBJECT = re.compile(r'\{\s*"')
 _SHOWN_PROBLEMS = 10
 
@@ -33,13 +36,18 @@ def content_of(completion: object) -> str:
     if not choices or not isinstance(choices, list):
         error = getattr(completion, "error", None)
         raise ModelError(f"the server sent no chat completion{f': {error}' if error else ''}")
-    finish, message = getattr(choices[0], "finish_reason", None), getattr(choices[0], "message", None)
-    if finish == "length":
+    if error := error_in(completion):
+        raise ModelError(f"the reply broke off with an error: {error}")
+    finish = str(getattr(choices[0], "finish_reason", None) or "stop").lower()
+    message = getattr(choices[0], "message", None)
+    if finish in _TOO_LONG:
         raise ModelError(
-            "the reply was cut off at the token limit; raise the server's context or output limit"
+            "the reply was cut off at the token limit; raise the server's context, or REBUT_LLM_MAX_TOKENS"
         )
     if finish == "content_filter":
         raise ModelError("the server's content filter stopped the reply")
+    if finish not in _FINISHED:
+        raise ModelError(f"the reply broke off: the server ended it with {finish!r:.60}")
     if refusal := getattr(message, "refusal", None):
         raise ModelError(f"the model refused: {refusal}")
     content = getattr(message, "content", None)
@@ -49,9 +57,16 @@ def content_of(completion: object) -> str:
     return _without_thinking(content).strip() if isinstance(content, str) else ""
 
 
+def error_in(completion: object) -> object:
+    """The error that a gateway put in an answer with status 200, or None."""
+    choices = getattr(completion, "choices", None)
+    first = choices[0] if choices and isinstance(choices, list) else None
+    return getattr(completion, "error", None) or getattr(first, "error", None)
+
+
 def _without_thinking(text: str) -> str:
     if opened := _THINKING.match(text):
-        return text.partition(f"</{opened[1]}>")[2]
+        return text.partition(f"</{opened[1]}>" if opened[1] else "[/THINK]")[2]
     # Some chat templates put the opening tag in the prompt. Inside JSON, a closing tag is quoted text.
     for end in _LONE_END.finditer(text):
         if not any(start < end.start() < stop for _, start, stop in _objects(text)):

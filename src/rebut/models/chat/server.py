@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import math
 import os
+import re
 import threading
+import time
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from rebut.errors import InputError, ModelError
+from rebut.models.chat.replies import error_in
 
 if TYPE_CHECKING:
     import openai
@@ -17,6 +20,8 @@ _OPENAI_URL = "https://api.openai.com/v1"
 _TIMEOUT = 300.0
 _CONNECT_TIMEOUT = 10.0
 _IN_FLIGHT = 8
+_PAUSE = 0.5
+_PASSING = re.compile(r"408|429|5\d\d")
 #: For each optional parameter, the words by which a 400 says that the server does not take it.
 _OPTIONAL = {
     "temperature": ("temperature",),
@@ -54,13 +59,23 @@ class Server:
             if "max_tokens" in request and "max_tokens" not in sent:
                 sent["max_completion_tokens"] = request["max_tokens"]
             try:
-                with self._slots:
-                    return self._client().chat.completions.create(**sent)
+                return self._send(sent)
             except (openai.OpenAIError, ValueError) as error:
                 if not (refused := _refused_parameters(error, sent)):
                     # Not chained: the SDK's error can repeat the key, and tracebacks end up in logs.
                     raise ModelError(self.redact(self._explain(error))) from None
                 self._refused |= refused
+
+    def _send(self, request: dict[str, Any]) -> object:
+        """The SDK retries by status, and so misses a passing fault that a gateway sends with status 200."""
+        for attempt in range(self._retries + 1):
+            time.sleep(_PAUSE * attempt)
+            with self._slots:
+                completion = self._client().chat.completions.create(**request)
+            error = error_in(completion)
+            if not (isinstance(error, dict) and _PASSING.fullmatch(str(error.get("code")))):
+                break
+        return completion
 
     def redact(self, text: str) -> str:
         """`text` without the key, or the password in the URL."""
@@ -74,7 +89,8 @@ class Server:
 
         with self._lock:
             self._sdk = self._sdk or openai.OpenAI(
-                base_url=self._url,
+                base_url=self._url.partition("?")[0],
+                default_query=dict(parse_qsl(urlsplit(self._url).query)),  # Azure's api-version
                 api_key=self.key or "none",  # the SDK insists on one, and local servers ignore it
                 timeout=openai.Timeout(self._timeout, connect=min(self._timeout, _CONNECT_TIMEOUT)),
                 max_retries=self._retries,
@@ -91,10 +107,14 @@ class Server:
         if not isinstance(error, openai.APIStatusError):
             return "the server sent something that is not a chat completion"
         status, body = error.status_code, error.body
-        if status in (401, 403):
+        if status == 401:
             return f"the server rejected the key (HTTP {status}); check OPENAI_API_KEY"
         detail = self.redact(str(body.get("message", body) if isinstance(body, dict) else body or ""))
-        problem = {404: "no such model or address", 429: "the rate limit or quota is used up"}
+        problem = {
+            403: "the server forbade the request",
+            404: "no such model or address",
+            429: "the rate limit or quota is used up",
+        }
         return f"{problem.get(status, 'the server failed')} (HTTP {status}): {' '.join(detail.split())[:300]}"
 
 
