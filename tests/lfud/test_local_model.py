@@ -56,6 +56,24 @@ def test_a_batch_picks_and_writes_as_plain_passes_do(torch, tiny):
     assert all(text.endswith("…") for text in written)
 
 
+def test_a_model_that_can_think_is_scored_with_thinking_off(tiny):
+    tokenizer = LocalModel.load(str(tiny)).tokenizer
+    tokenizer.chat_template = "{{ messages[0].content }}{{ '' if enable_thinking is false else '<think>' }}"
+    assert tokenizer.decode(prompt_ids(tokenizer, "Which?")) == "Which?"
+
+
+def test_off_the_cpu_the_last_position_is_a_count_and_no_tensor(torch, tiny):
+    local = LocalModel.load(str(tiny))
+
+    def stop(_, __, given):
+        raise LookupError(repr(given["logits_to_keep"]))
+
+    local.model.register_forward_pre_hook(stop, with_kwargs=True)
+    local.model.to("meta")
+    with pytest.raises(LookupError, match=r"^1$"):
+        local.choose(["Which?"], ["AB"])
+
+
 def test_a_question_longer_than_the_window_is_counted_and_not_cut(tiny, tmp_path):
     rows = published_rows()
     rows[0]["task3"]["question"] += " Think." * 60

@@ -14,6 +14,8 @@ class Hub(ThreadingHTTPServer):
         self.files = {}
         self.requests = []
         self.fault = None
+        self.busy = []  # statuses to answer with first
+        self.keys = []
 
     def downloads(self):
         return [path.rpartition("/")[2] for method, path in self.requests if method == "GET"]
@@ -32,6 +34,10 @@ class HubHandler(BaseHTTPRequestHandler):
     def reply(self):
         self.server.requests.append((self.command, self.path))
         commit, _, name = self.path.partition("/resolve/")[2].partition("/")
+        self.server.keys.append(self.headers["Authorization"])
+        if self.server.busy:
+            self.send_error(self.server.busy.pop())
+            return b""
         if self.server.fault == "refused" or name not in self.server.files:
             self.send_error(403)
             return b""

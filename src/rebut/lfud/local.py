@@ -6,7 +6,7 @@ import inspect
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 from rebut.documents.extras import require
 from rebut.errors import InputError, ModelError
@@ -21,7 +21,10 @@ def prompt_ids(tokenizer: Any, prompt: str) -> list[int]:
     if not tokenizer.chat_template:
         return list(tokenizer(f"{prompt}\nAnswer:\n", verbose=False)["input_ids"])
     turn = [{"role": "user", "content": prompt}]
-    text = tokenizer.apply_chat_template(turn, add_generation_prompt=True, tokenize=False)
+    # A model that thinks by default, such as Qwen3, would otherwise be scored where it writes <think>.
+    text = tokenizer.apply_chat_template(
+        turn, add_generation_prompt=True, tokenize=False, enable_thinking=False
+    )
     return list(tokenizer(text, add_special_tokens=False, verbose=False)["input_ids"])
 
 
@@ -41,7 +44,7 @@ class LocalModel:
     def load(
         cls, name: str, adapter: Path | None = None, *, batch_size: int = 4, fp32: bool = False
     ) -> LocalModel:
-        """On the GPU if there is one, and in bf16 where the hardware computes in it."""
+        """On the GPU if there is one, in the precision that training would use there."""
         require_libraries(adapter=adapter is not None)
         if adapter and not (adapter / "adapter_config.json").is_file():
             raise InputError(f"{adapter}: not an adapter's folder, as it has no adapter_config.json")
@@ -50,13 +53,14 @@ class LocalModel:
         import transformers
 
         torch.set_num_threads(thread_count())
-        gpu = torch.cuda.is_available()
-        native = torch.cuda.is_bf16_supported(including_emulation=False) if gpu else cpu_has_bf16()
+        accelerator = torch.accelerator.current_accelerator(check_available=True)
+        gpu = accelerator is not None
+        precision = "fp32" if fp32 else native_precision(accelerator.type if accelerator else "cpu")
         try:
             tokenizer = transformers.AutoTokenizer.from_pretrained(name, trust_remote_code=False)
             model: Any = transformers.AutoModelForCausalLM.from_pretrained(
                 name,
-                dtype=torch.bfloat16 if native and not fp32 else torch.float32,
+                dtype={"bf16": torch.bfloat16, "fp16": torch.float16, "fp32": torch.float32}[precision],
                 device_map="auto" if gpu else None,
                 attn_implementation=None if gpu else "eager",  # the default is slow in bf16 on a CPU
                 trust_remote_code=False,
@@ -107,7 +111,8 @@ class LocalModel:
         import torch
 
         positions = (inputs["attention_mask"].cumsum(1) - 1).clamp(min=0)
-        last = torch.tensor([positions.shape[1] - 1], device=positions.device)  # a count is much slower
+        # A count is much slower on a CPU. On GPUs, an index would lie on the first and be used on the last.
+        last = torch.tensor([positions.shape[1] - 1]) if positions.is_cpu else 1
         wanted = {"position_ids": positions, "logits_to_keep": last, "use_cache": False}
         head, states = self.model.get_output_embeddings(), []
         with head.register_forward_pre_hook(lambda _, given: states.append(given[0][:, -1])):
@@ -117,7 +122,7 @@ class LocalModel:
             # In bf16 two letters often tie, and the first would win. So their logits are redone in fp32.
             scores = states[-1].to(head.weight.device).float() @ head.weight[tokens].float().T
         if not scores.isfinite().all():
-            raise ModelError("the model's scores are not numbers; its weights may be damaged")
+            raise ModelError("the model's scores are not numbers; try --fp32, or check its weights")
         return list(scores.tolist())
 
     def _in_batches(self, prompts: Sequence[str], run: Callable[[dict[str, Any]], list[T]]) -> list[T]:
@@ -141,6 +146,15 @@ class LocalModel:
                 }
                 done |= zip(places, run(tensors), strict=True)
         return [done[place] for place in range(len(encoded))]
+
+
+def native_precision(device: str) -> Literal["bf16", "fp16", "fp32"]:
+    """bf16 only where it is built in. Older NVIDIA cards, such as the T4, have fp16."""
+    import torch
+
+    if device == "cuda":
+        return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
+    return "bf16" if device == "cpu" and cpu_has_bf16() else "fp32"
 
 
 def cpu_has_bf16() -> bool:

@@ -39,7 +39,13 @@ class Session:
 
     def __init__(self, path: Path, *, threads: int, optimize: bool) -> None:
         os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read when the library loads
-        import onnxruntime as ort
+        try:
+            import onnxruntime as ort
+        except ImportError as error:
+            raise ModelError(
+                f"the local reader needs onnxruntime ({error}). On an Intel Mac it exists only up to "
+                "Python 3.13: install Rebut there, or read with --llm"
+            ) from error
 
         ort.disable_telemetry_events()
         options = ort.SessionOptions()

@@ -12,7 +12,7 @@ import torch
 from accelerate import PartialState
 
 from rebut.errors import InputError
-from rebut.lfud.local import cpu_has_bf16
+from rebut.lfud.local import native_precision
 from rebut.lfud.training.settings import Precision, Settings
 from rebut.models.runtime import thread_count
 
@@ -40,11 +40,7 @@ class Hardware:
 
     def precision(self, settings: Settings) -> Precision:
         """`auto` takes bf16 only where it is built in."""
-        if settings.precision != "auto":
-            return settings.precision
-        if self.device.type == "cuda":
-            return "bf16" if torch.cuda.is_bf16_supported(including_emulation=False) else "fp16"
-        return "bf16" if self.on_cpu and cpu_has_bf16() else "fp32"
+        return native_precision(self.device.type) if settings.precision == "auto" else settings.precision
 
     def free_memory(self) -> int:
         """Bytes that this process can still take."""
