@@ -21,7 +21,19 @@ from rebut.policy.formulas import (
 )
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Closing, Kind, Modality, Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.records import (
+    Closing,
+    Form,
+    Kind,
+    Modality,
+    Origin,
+    Predicate,
+    Priority,
+    Quotation,
+    Rule,
+    Source,
+    Unread,
+)
 
 
 def record(kind, /, **parts):
@@ -81,6 +93,7 @@ predicates = record(
     opposite=texts,
     question=texts,
     also_opposite=tuples(texts),
+    draft=texts,
 )
 rules = record(
     Rule,
@@ -97,6 +110,16 @@ priorities = record(
     Priority, stronger=names, weaker=names, body=tuples(conditions), label=labels, quotes=tuples(quotes)
 )
 origins = record(Origin, reader=texts, models=tuples(st.tuples(texts, texts)), from_model=st.booleans())
+quotations = record(
+    Quotation,
+    label=names,
+    quote=quotes,
+    reads=texts,
+    form=st.sampled_from(Form),
+    under=texts,
+    relation=st.none() | st.sampled_from(Relation),
+    head=texts,
+)
 policies = record(
     Policy,
     predicates=tuples(predicates),
@@ -105,6 +128,7 @@ policies = record(
     sources=tuples(record(Source, name=texts, sha256=texts)),
     unread=tuples(record(Unread, quote=quotes, outcomes=tuples(names))),
     origin=st.none() | origins,
+    quotations=tuples(quotations),
 )
 facts = record(
     Fact,

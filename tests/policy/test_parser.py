@@ -152,7 +152,7 @@ def test_files_as_editors_save_them(sample, sample_text, tmp_path):
         ('source "C:\\policies"', 1, 11, "must be doubled"),
         ('outcom a: "A."', 1, 1, "did you mean `outcome`?"),
         ('reader "a"\nreader "b"', 2, 1, "given twice"),
-        ("format rebut-policy 2", 1, 21, "reads version 1, not 2; upgrade Rebut"),
+        ("format rebut-policy 3", 1, 21, "reads versions 1 to 2, not 3; upgrade Rebut"),
         ("format rebut-tests 1", 1, 8, "not a `rebut-policy` file"),
         ("a.\nformat rebut-policy 1", 2, 1, "must come first"),
         ("fact a: yes", 1, 6, "expected a full stop"),

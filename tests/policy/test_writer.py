@@ -126,6 +126,7 @@ def test_a_failed_save_leaves_the_old_file(sample, tmp_path, monkeypatch):
     monkeypatch.setattr("os.fsync", disk_full)
     with pytest.raises(Exception, match="No space left"):
         sample.save(path)
-    assert [each.read_text() for each in tmp_path.iterdir()] == ["old."]
+    assert {each.read_text() for each in tmp_path.iterdir()} == {"old."}  # the file, and its backup
+    assert path.exists()
     with pytest.raises(InputError, match="does not exist"):
         sample.save(tmp_path / "missing" / "p.delp")

@@ -102,8 +102,7 @@ def _passages(documents: Sequence[Document], policies: Sequence[Policy]) -> Iter
             line(passage=place, text=text) for text in _PARAGRAPH.findall(document.shown.text.strip())
         )
     for policy in policies:
-        quotes = {quote for rule in policy.rules for quote in rule.quotes} | {u.quote for u in policy.unread}
-        for quote in sorted(quotes, key=lambda quote: (quote.source, quote.span, quote.text)):
+        for quote in sorted(policy.quotes, key=lambda quote: (quote.source, quote.span, quote.text)):
             yield line(under=quote.heading, text=quote.text)
         for rule in (rule for rule in policy.rules if not rule.quotes):
             meanings = {name: policy.vocabulary[name].meaning for name in (rule.head.predicate, *rule.reads)}

@@ -17,11 +17,8 @@ _LABEL = re.compile(rf"\W*{_NAME} #?(\d+) ?[:\]]", re.I)
 
 def _passages(policy: Policy) -> dict[Quote, str]:
     """Each quote's number: that of its text in a list, or of the last "Passage 2:" before it."""
-    quotes = {quote for rule in policy.rules for quote in rule.quotes} | {
-        each.quote for each in policy.unread
-    }
     found, labels = {}, dict[str, str]()
-    for quote in sorted(quotes, key=lambda quote: quote.span):
+    for quote in sorted(policy.quotes, key=lambda quote: quote.span):
         if label := _LABEL.match(quote.text) or _LABEL.match(f"{quote.heading}:"):
             labels[quote.source] = label[1]
         listed = re.fullmatch(r"passage (\d+)", quote.source)

@@ -20,6 +20,7 @@ def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]
     """A duty is left out unless a claim speaks of it, or of something that follows from it."""
     policy = lowering.policy
     claimed = set(names(claim.literal for claim in claims if claim.literal))
+    spoken = {quote for name in claimed for rule in policy.rules_for(name) for quote in rule.quotes}
     duties = once(
         [rule.head.predicate]
         for rule in policy.rules
@@ -36,6 +37,8 @@ def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]
         quotes = once(each.rule.quotes for each in rules)
         if any(claim.unclear and set(claim.quotes[:1]) & set(quotes) for claim in claims):
             continue  # the answer seems to speak of it, and is undecided for that
+        if predicate.draft and not spoken.isdisjoint(quotes):
+            continue  # a claim rests on this very sentence
         text = wording.sentence(Literal(name), policy.vocabulary)
         if found.value is not None:
             text = wording.filled(name, wording.value(found.value), policy.vocabulary)

@@ -113,6 +113,7 @@ def extended(policy: Policy, extra: Policy) -> Policy:
         tuple(dict.fromkeys((*policy.sources, *extra.sources))),
         (*policy.unread, *extra.unread),
         policy.origin or extra.origin,
+        quotations=(*policy.quotations, *extra.quotations),
     )
 
 
@@ -136,7 +137,7 @@ def _read_path(path: Path) -> Sequence[Document | Policy]:
         from rebut.documents.sources import read_documents
 
         return read_documents(path)
-    if not (policy := Policy.load(path)).rules and not policy.unread:
+    if (policy := Policy.load(path)).is_empty:
         raise InputError(f"{path}: the policy file has no rules")
     return [policy]
 
@@ -151,8 +152,18 @@ def _relabelled(policy: Policy, beside: Policy, number: int) -> Policy:
     taken = {each.label for each in beside.rules} | {each.label for each in beside.priorities}
     labels = {each.label for each in policy.rules} | {each.label for each in policy.priorities}
     fresh = {label: f"{label}_in_{number}" for label in labels & taken if label}
+    suffix = f"_in_{number}" if beside.quotations else ""
     return replace(
         policy,
+        quotations=tuple(
+            replace(
+                each,
+                label=each.label + suffix,
+                under=each.under and each.under + suffix,
+                head=each.head and each.head + suffix,
+            )
+            for each in policy.quotations
+        ),
         rules=tuple(replace(each, label=fresh.get(each.label, each.label)) for each in policy.rules),
         priorities=tuple(
             replace(

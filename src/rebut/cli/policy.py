@@ -145,7 +145,7 @@ def _load(path: Path) -> Policy:
             f"{path} is a document; `rebut compile {path} -o policy.delp` makes a policy file of it"
         )
     policy = Policy.load(path)
-    if not (policy.rules or policy.predicates or policy.unread):
+    if policy.is_empty and not policy.predicates:
         raise InputError(f"{path}: the policy is empty")
     return policy
 

@@ -19,3 +19,5 @@ class Relation(StrEnum):
     CIRCUMSTANCE = "circumstance"
     EVALUATION = "evaluation"
     LIST = "list"
+    OTHERWISE = "otherwise"
+    ALTERNATIVE = "alternative"

@@ -12,7 +12,7 @@ from rebut.discourse.relations import Relation
 from rebut.documents.document import Quote
 from rebut.policy.formula_parser import FormulaParser
 from rebut.policy.formulas import quoted, spelled, written_unit
-from rebut.policy.records import NO_SPAN, Closing, Modality
+from rebut.policy.records import NO_SPAN, Closing, Form, Modality
 
 _DECIMAL = re.compile(r"-?[0-9]++(?:\.[0-9]++)?(?:e-?[0-9]{1,3})?(?!\w)")
 _FROM = re.compile(r"@from\b")
@@ -141,6 +141,7 @@ PREDICATE = {
     "modality": _MODALITY,
     "closing": _one_of("closing", Closing),
     "ask": _flag("ask"),
+    "draft": text("draft"),
 }
 RULE = {
     "quote": _QUOTES,
@@ -155,6 +156,13 @@ UNREAD = {
         lambda parser: parser.several(parser.predicate),
         lambda names: ", ".join(map(spelled, names)),
     )
+}
+QUOTATION = {
+    "reads": text("reads"),
+    "form": _one_of("form", Form),
+    "under": text("under"),
+    "relation": _one_of("relation", Relation),
+    "head": text("head"),
 }
 FACT = {
     "quote": _quote("quote", repeats=False),

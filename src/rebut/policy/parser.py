@@ -16,7 +16,7 @@ from rebut.policy.formula_parser import FormulaParser
 from rebut.policy.formulas import Condition, Value
 from rebut.policy.header import POLICY, PROGRAM, Header
 from rebut.policy.policy import Passage, Policy
-from rebut.policy.records import Kind, Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.records import Kind, Origin, Predicate, Priority, Quotation, Rule, Source, Unread
 from rebut.policy.scanner import STRING, printable, shown, suggestion
 from rebut.policy.validation import validate
 
@@ -73,6 +73,7 @@ class _Parser(FormulaParser):
             "source": self.source,
             "reader": self.origin,
             "unread": self.unread,
+            "quotation": self.quotation,
         }
         self._places: dict[int, dict[object, int]] = {}
         self._given: set[str] = set()
@@ -89,6 +90,7 @@ class _Parser(FormulaParser):
             self.all(Source),
             self.all(Unread),
             next(iter(self.all(Origin)), None),
+            quotations=self.all(Quotation),
         )
 
     def all(self, kind: type[_Record]) -> tuple[_Record, ...]:
@@ -130,6 +132,13 @@ class _Parser(FormulaParser):
 
     def unread(self) -> Unread:
         return Unread(read_place(self, self._text_line()), **read_fields(self, fields.UNREAD))
+
+    def quotation(self) -> Quotation:
+        with self.rest_of_line():
+            label = self.label()
+            self.expect(":", "a colon and the source's words")
+            words = self.string("the source's words, in double quotes")
+        return Quotation(label, read_place(self, words), **read_fields(self, fields.QUOTATION))
 
     def fact(self) -> Fact:
         with self.rest_of_line():

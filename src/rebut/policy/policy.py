@@ -7,8 +7,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+from rebut.documents.document import Quote
 from rebut.policy.formulas import Assignment, Literal, names, parts
-from rebut.policy.records import BLANK, Closing, Kind, Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.records import (
+    BLANK,
+    Closing,
+    Kind,
+    Origin,
+    Predicate,
+    Priority,
+    Quotation,
+    Rule,
+    Source,
+    Unread,
+)
 from rebut.policy.scanner import LINE_END
 
 
@@ -33,6 +45,7 @@ class Policy:
     unread: tuple[Unread, ...] = ()
     origin: Origin | None = None
     layout: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
+    quotations: tuple[Quotation, ...] = ()
 
     @classmethod
     def parse(cls, text: str, *, file: str | None = None) -> Policy:
@@ -65,6 +78,17 @@ class Policy:
         from rebut.policy.validation import validate
 
         validate(self)
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.rules or self.unread or self.quotations)
+
+    @cached_property
+    def quotes(self) -> tuple[Quote, ...]:
+        """All that it quotes of its sources, once each."""
+        ruled = (quote for rule in self.rules for quote in rule.quotes)
+        unread = (each.quote for each in self.unread)
+        return tuple(dict.fromkeys([*ruled, *unread, *(each.quote for each in self.quotations)]))
 
     @cached_property
     def lines(self) -> dict[object, int]:

@@ -63,6 +63,7 @@ class Predicate:
     opposite: str = ""  #: the wording of `~name`, if "It is not true that …" will not do
     question: str = ""  #: how to ask for it, if the question made from the meaning will not do
     also_opposite: tuple[str, ...] = ()  #: further wordings of the opposite
+    draft: str = ""  #: a checksum of its rules as a parser drafted them; see `rebut.policy.drafts`
 
 
 @dataclass(frozen=True)
@@ -122,6 +123,36 @@ class Unread:
 
     quote: Quote
     outcomes: tuple[str, ...] = ()
+
+
+class Form(StrEnum):
+    """How a quotation is set on its page."""
+
+    OPENING = "opening"  #: the first sentence of a paragraph
+    SENTENCE = "sentence"
+    HEADING = "heading"
+    ITEM = "item"
+    ROW = "row"
+
+
+@dataclass(frozen=True)
+class Quotation:
+    """A sentence of the source, with its place in the outline and in the discourse tree.
+
+    No verdict follows from one by itself. A reader asks what it does to a claim, and writes that as a rule.
+    """
+
+    label: str
+    quote: Quote
+    reads: str = ""  #: its words without markup, where the quote has any
+    form: Form = Form.SENTENCE
+    under: str = ""  #: the label of its heading, its list's lead-in or its table's first row
+    relation: Relation | None = None  #: what it is to `head`
+    head: str = ""
+
+    @property
+    def text(self) -> str:
+        return self.reads or " ".join(self.quote.text.split())
 
 
 @dataclass(frozen=True)

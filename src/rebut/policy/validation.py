@@ -71,6 +71,7 @@ def _faults(policy: Policy) -> Iterator[_Fault]:
             if name not in rankable:
                 problem = f"{shown(name)} is no rule's label and no predicate{suggestion(name, rankable)}"
                 yield _Fault(problem, priority, name)
+    yield from _repeats("the quotation", ((each.label, each) for each in policy.quotations))
     for unread in policy.unread:
         yield from (_Fault(_undeclared(n, known), unread, n) for n in unread.outcomes if n not in known)
 

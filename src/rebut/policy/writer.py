@@ -11,7 +11,7 @@ from rebut.policy.formulas import Condition, Literal, Value, quoted, spelled, wr
 from rebut.policy.header import POLICY, PROGRAM
 from rebut.policy.layout import rewrite
 from rebut.policy.policy import Policy
-from rebut.policy.records import Origin, Predicate, Priority, Rule, Source, Unread
+from rebut.policy.records import Origin, Predicate, Priority, Quotation, Rule, Source, Unread
 
 _WIDTH = 100
 
@@ -19,7 +19,7 @@ _WIDTH = 100
 def write_policy(policy: Policy) -> str:
     if policy.layout:
         return rewrite(policy.layout, _sections(policy), write_statement)
-    return _paragraphs([str(POLICY), policy.listing])
+    return _paragraphs([str(POLICY.fitting(policy)), policy.listing])
 
 
 def write_program(program: CaseProgram) -> str:
@@ -28,7 +28,7 @@ def write_program(program: CaseProgram) -> str:
     settings += "\nrequire_complete yes" if program.require_complete else ""
     settings += "\nabstained yes" if program.abstained else ""
     case = (_listed(program.facts), _listed(program.claims), settings)
-    return _paragraphs([str(PROGRAM), program.policy.listing, *case])
+    return _paragraphs([str(PROGRAM.fitting(program.policy)), program.policy.listing, *case])
 
 
 def list_statements(policy: Policy) -> str:
@@ -65,6 +65,8 @@ def _first_line(statement: object) -> tuple[str, Mapping[str, fields.Field]]:
             return _with_body(f"{order} if", body) if body else f"{order}.", fields.PRIORITY
         case Unread(quote):
             return f"unread {fields.write_quote(quote)}", fields.UNREAD
+        case Quotation(label, quote):
+            return f"quotation {written_label(label)}: {fields.write_quote(quote)}", fields.QUOTATION
         case Fact(name, value, arguments=arguments):
             return f"fact {Literal(name, False, arguments)}: {_reading(value)}", fields.FACT
         case Claim(text, (start, end)):
@@ -92,7 +94,15 @@ def _with_body(start: str, body: tuple[Condition, ...]) -> str:
 
 def _sections(policy: Policy) -> list[tuple[object, ...]]:
     origin = (policy.origin,) if policy.origin else ()
-    return [policy.sources, origin, policy.predicates, policy.rules, policy.priorities, policy.unread]
+    return [
+        policy.sources,
+        origin,
+        policy.predicates,
+        policy.rules,
+        policy.priorities,
+        policy.unread,
+        policy.quotations,
+    ]
 
 
 def _listed(statements: Iterable[object]) -> str:

@@ -67,7 +67,7 @@ class Library:
         return Entry(Checker(documents, reader=self.reader), documents)
 
     def _parse(self, rules: str) -> Entry:
-        if not (policy := Policy.parse(rules)).rules and not policy.unread:
+        if (policy := Policy.parse(rules)).is_empty:
             raise InputError("the policy file has no rules")
         return Entry(Checker(policy, reader=self.reader))
 

@@ -66,11 +66,9 @@ def read_claims(
 
 
 def _sentences(policy: Policy) -> list[Quote]:
-    quotes = [quote for rule in policy.rules for quote in rule.quotes] + [
-        each.quote for each in policy.unread
-    ]
+    quotes = policy.quotes
     order = {name: place for place, name in enumerate(dict.fromkeys(quote.source for quote in quotes))}
-    return sorted(dict.fromkeys(quotes), key=lambda quote: (order[quote.source], quote.span))
+    return sorted(quotes, key=lambda quote: (order[quote.source], quote.span))
 
 
 def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answer: str) -> Reading:
