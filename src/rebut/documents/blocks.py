@@ -61,7 +61,7 @@ def _row(text: str, kind: Kind) -> Block:
 
 def _wrapped(line: str, following: str, width: int) -> bool:
     """Whether a line break is only hard wrapping, rather than the end of a terse entry."""
-    if re.match(r"[⁰¹²³⁴-⁹†‡]|\\\*", following):
+    if re.match(r"[⁰¹²³⁴-⁹†‡]|\\\*|\[\d+\] [A-Z]", following):
         return False  # a footnote
     if not following[:1].isupper():
         return True
@@ -147,7 +147,9 @@ def _blocks(document: Document) -> Iterator[Block]:
 
 def _with_notes(found: Sequence[Block]) -> Iterator[Block]:
     """Each footnote follows the sentence that it is marked in, as an exception in the text would."""
-    notes = Footnotes([block.passage for block in found], [block.kind is Kind.PARAGRAPH for block in found])
+    plain = [block.kind is Kind.PARAGRAPH for block in found]
+    numbers = [block.marker if block.kind is Kind.ITEM else "" for block in found]
+    notes = Footnotes([block.passage for block in found], plain, numbers)
     waiting: list[Block] = []  # a note may not come between a table's rows, or a list and its stem
     for at, block in enumerate(found):
         if notes.is_note(at):

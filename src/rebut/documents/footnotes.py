@@ -6,7 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
-from rebut.documents.markers import NOTE_MARK
+from rebut.documents.markers import NOTE_MARK, raised
 from rebut.documents.passage import Passage
 
 _MAX_REPEATS = 50  # of one note; it is repeated at each of its marks
@@ -16,9 +16,14 @@ _PRODUCT = re.compile(r"\w\*+\w| \*+ ?\w")
 
 
 class Footnotes:
-    """A note is a paragraph that starts with a mark, such as ¹ or †, which stands in another as well."""
+    """A note is a paragraph that starts with a mark, such as ¹ or †, which stands in another as well.
 
-    def __init__(self, passages: Sequence[Passage], is_paragraph: Sequence[bool]) -> None:
+    So are the items of a numbered list, if each number stands raised before it and has no other note.
+    """
+
+    def __init__(
+        self, passages: Sequence[Passage], is_paragraph: Sequence[bool], numbers: Sequence[str]
+    ) -> None:
         self._passages = passages
         self._marked: dict[int, dict[tuple[int, int], int]] = defaultdict(dict)  # a mark's span, and its note
         self._notes: dict[int, int] = {}  # where the words of each note start
@@ -32,7 +37,11 @@ class Footnotes:
             for mark in _marks(passage.text):
                 unmatched[mark[0]].append((at, mark.span()))
         for sign in unmatched.keys() & latest.keys():  # a mark may also come after its note
-            self._tie(unmatched[sign], *latest[sign])
+            self._tie(unmatched.pop(sign), *latest[sign])
+        for run in reversed(_numbered_runs(passages, is_paragraph, numbers)):
+            if all(unmatched.get(sign) and unmatched[sign][-1][0] < run[0][0] for _, sign, _ in run):
+                for at, sign, start in run:
+                    self._tie(unmatched.pop(sign, []), at, start)
 
     def _tie(self, marks: Sequence[tuple[int, tuple[int, int]]], note: int, start: int) -> None:
         for at, span in marks if len(marks) <= _MAX_REPEATS else ():
@@ -67,6 +76,20 @@ class Footnotes:
                 yield clean.cut(start, end).strip().within(passage.places), False
                 yield from ((self._passages[note].cut(self._notes[note]), True) for note in due)
                 start = end or 0
+
+
+def _numbered_runs(
+    passages: Sequence[Passage], is_paragraph: Sequence[bool], numbers: Sequence[str]
+) -> list[list[tuple[int, str, int]]]:
+    """Each run of numbered passages: their places, their numbers raised, and where their words start."""
+    runs: list[list[tuple[int, str, int]]] = []
+    for at, passage in enumerate(passages):
+        typed = re.match(r"(\d{1,2}|[ivx]{1,4}) (?=[A-Z])", passage.text) if is_paragraph[at] else None
+        if typed or numbers[at].isdecimal():
+            if not runs or runs[-1][-1][0] != at - 1:
+                runs.append([])
+            runs[-1].append((at, raised(typed[1] if typed else numbers[at]), typed.end() if typed else 0))
+    return runs
 
 
 def _marks(text: str) -> Iterator[re.Match[str]]:

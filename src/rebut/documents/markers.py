@@ -12,7 +12,7 @@ MARKER = re.compile(
 )
 BULLET = "-"
 #: A footnote's mark as it stands in text, both at its sentence and before the note.
-NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+|[ᵃᵇᶜᵈᵉᶠᵍʰ]|\*{1,3}|[†‡]{1,2}")
+NOTE_MARK = re.compile(r"[⁰¹²³⁴-⁹]+|[ᵃᵇᶜᵈᵉᶠᵍʰ]|[ⁱᵛˣ]+|\*{1,3}|[†‡]{1,2}|\[\d{1,2}\]")
 _DIGITS = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LETTERS = dict(zip("abcdefgh", "ᵃᵇᶜᵈᵉᶠᵍʰ", strict=True))
 _BRACKETED = re.compile(r"[\[(](\d{1,3}|[a-h])[\])]|(\d{1,3}|[a-h])\)")
@@ -22,6 +22,8 @@ def raised(text: str) -> str:
     """Superscript text. Its digits stay raised, so that "£50" with note 1 does not become "£501"."""
     if bracketed := _BRACKETED.fullmatch(text):
         text = bracketed[1] or bracketed[2]
+    if re.fullmatch("[ivx]{1,4}", text):
+        return text.translate(str.maketrans("ivx", "ⁱᵛˣ"))
     return _LETTERS.get(text) or text.translate(_DIGITS)
 
 

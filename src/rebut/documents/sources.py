@@ -38,15 +38,15 @@ def read_document(path: Path) -> Document:
     if suffix in _UNREADABLE and not is_page:
         raise InputError(f"{path}: {suffix} files cannot be read; save it as .docx, PDF, HTML or text")
     if data.startswith(ZIP):
-        from rebut.documents.formats.word import read_word
+        from rebut.documents.formats.word.reading import read_word
 
         return _with_text(read_word(path, data))
     if len(data) > MAX_FILE_BYTES:
         raise too_large(path, MAX_FILE_BYTES)
     if suffix in _WEB or is_page:
-        from rebut.documents.formats.html import read_html
+        from rebut.documents.formats.html.reading import read_html
 
-        return _with_text(read_html(str(path), decode(path, data, _charset(data))))
+        return _with_text(read_html(str(path), decode(path, data, _charset(data)), path.parent))
     if suffix in (".pdf", ".docx"):
         raise InputError(f"{path}: damaged, or not a {suffix} file")
     return Document(str(path), decode(path, data))

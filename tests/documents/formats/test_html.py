@@ -2,8 +2,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from rebut.documents.formats.html import read_html
+from rebut.documents.formats.html.reading import read_html
 from rebut.documents.outline import outline
+from rebut.documents.sources import read_document
 from rebut.errors import InputError
 
 
@@ -97,3 +98,150 @@ def test_no_word_is_lost_however_the_tags_nest(pieces):
     html = " ".join(piece or word for piece, word in zip(pieces, words, strict=True))
     read = " ".join(each.text for each in outline(read_html("page", html)))
     assert [word for word in words if word in html and word not in read] == []
+
+
+def sentences(html):
+    return [each.text for each in outline(read_html("page", html))]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>#a > p:first-child { display: none }</style><div id=a><p>Old.</div>",
+        "<style>.a { display: none !important } #b { display: block }</style><p class=a id=b>Old.",
+        "<style>@media screen and (min-width: 48em) { .a { display: none } }</style><p class=a>Old.",
+        "<style>@layer x { .a { & p { display: none } } }</style><div class=a><p>Old.</div>",
+        "<div class=table-wrap style='display:none'>Old.</div>",
+        "<div class=faq><h3></h3><p></p><p hidden>Old.</p></div>",
+        "<p class=d-none>Old.<p class='hidden'>Old.<p class='md:hidden'>Old.<p class=line-through>Old.",
+        "<p class=text-decoration-line-through>Old.",
+        "<div style='opacity:0'><p>Old.</div><p style='font-size:0'>Old.<p style='color:#fff'>Old.",
+        "<div style='height:0;overflow:hidden'><p>Old.</div><p style='position:absolute;left:-9999px'>Old.",
+        "<div hidden><main>Old.</main></div><dialog>Old.</dialog><template>Old.</template>",
+        "<p>O\u0336l\u0336d\u0336.\u0336",
+        "---\ndescription: Old.\n---\n{% comment %}Old.{% endcomment %}",
+    ],
+)
+def test_withdrawn_text_is_not_read(html):
+    assert sentences(f"{html}<p>New.") == ["New."]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<style>.a { display: none } p.a { display: block }</style><p class=a>{}",
+        "<style>@media print, (max-width: 600px) { p { display: none } }</style><p>{}",
+        "<style>.b { display: none } .a.is-open .b { display: block }</style><div class=a><p class=b>{}",
+        "<style>.b { display: none } :checked ~ .b { display: block }</style><body><input id=i><p class=b>{}",
+        "<style>.collapse:not(.show) { display: none }</style><div class=collapse>{}</div>",
+        "<style>del { text-decoration: none }</style><del>{}</del>",
+        "<p class='d-none d-md-block'>{}",
+        "<p class='hidden md:block'>{}",
+        "<div x-show=open style='display:none'>{}</div>",
+        "<button aria-expanded=false>Sale</button><div hidden>{}</div>",
+        "<a href=#t>Terms</a><div id=t role=dialog hidden>{}</div>",
+        "<div style='background:navy'><p style='color:white'>{}</div>",
+        "<main><p>Loading</main><div hidden id='S:0'><p>{}</div>",
+        "<main><p>Refunds</main><footer><p>{}<p>© Shop Ltd. All rights are ours.</footer>",
+        "<head><title>Terms</title><section><p>{}</section>",
+        "<div class=plan><footer>{}</footer></div>",
+    ],
+)
+def test_text_that_a_reader_can_see_or_open_is_read(html):
+    rule = "Sale items are not refunded."
+    assert sentences(html.replace("{}", rule))[-1] == rule
+
+
+def test_each_tab_heads_its_panel():
+    html = """<ul role=tablist><li><button role=tab aria-controls=a>EU</button>
+    <li><button role=tab aria-controls=b>US</button></ul>
+    <div id=a>14 days.</div><div id=b hidden>30 days.</div>"""
+    assert lines(html) == ["#### EU", "14 days.", "#### US", "30 days."]
+
+
+@pytest.mark.parametrize(
+    ("cell", "seen"),
+    [
+        ("<i class='fa-solid fa-check fa-2x'></i>", "✓"),
+        ("<i class='fas fa-times-circle text-success'></i>", "✗"),
+        ("<i class='bi bi-x-lg'></i>", "✗"),
+        ("<span class=material-icons>close</span>", "✗"),
+        ("<svg><use href='sprite.svg#icon-check'/></svg>", "✓"),
+        ("<svg class='h-5 text-red-500'><path d=M0/></svg>", "✗"),
+        ("<svg aria-hidden=true></svg><span class=sr-only>Not included</span>", "Not included"),
+        ("<img src='img/tick.png'>", "✓"),
+        ("<img class=emoji alt=❌>", "❌"),
+        ("<style>.a::before { content: '\\2718' }</style><span class=a></span>", "✘"),
+        ("<input type=checkbox checked disabled>", "☑"),
+        ("<font face=Wingdings>ü</font>", "✓"),
+    ],
+)
+def test_an_icon_in_a_cell_is_read(cell, seen):
+    assert lines(f"<table><tr><th>Item<th>Refund<tr><td>Sale<td>{cell}</table>")[-1] == f"| Sale | {seen} |"
+
+
+def test_an_icon_that_cannot_be_read_is_refused():
+    with pytest.raises(
+        InputError, match="page: a table's cell, in the row 'Sale' under 'Refund', is a picture"
+    ):
+        lines("<table><tr><th>Item<th>Refund<tr><td>Sale<td><svg><path d=M0/></svg></table>")
+
+
+def test_a_cross_before_an_item_is_read_and_other_icons_are_not():
+    html = (
+        "<ul><li><i class='fa fa-times'></i>Pets<li><i class='fa fa-car'></i>Cars<div class=clear></div></ul>"
+    )
+    assert lines(html) == ["- ✗ Pets", "- Cars"]
+
+
+@pytest.mark.parametrize(
+    ("mark", "note"),
+    [
+        ("<sup id=r><a href=#n>1</a></sup>", "<ol><li id=n><p>{} <a href=#r>↩</a></ol>"),
+        ("<sup><a href=#n id=r>[1]</a></sup>", "<div><p><a href=#r id=n>[1]</a><span> {}</span></div>"),
+        (
+            "<a href=#_ftn1 name=_ftnref1>[1]</a>",
+            "<div id=ftn1><p><a href=#_ftnref1 name=_ftn1>[1]</a> {}</div>",
+        ),
+        ("<a href=#n role=doc-noteref>a</a>", "</main><footer><p id=n hidden>{}</footer>"),
+        ("<sup>1</sup>", "<hr><ol><li>{}</ol>"),
+        ("<sup>1</sup>", "</main><footer><p><sup>1</sup>{}</footer>"),
+        ("<span style='vertical-align:super'>2</span>", "<p>2 {}"),
+        ("*", "<p><small>* {}</small>"),
+    ],
+)
+def test_a_footnote_follows_its_sentence(mark, note):
+    html = f"<main><p>Use the sauna.{mark} Use the pool.<p>Bring a towel.</p>{note.format('Not off-peak.')}"
+    assert sentences(html) == ["Use the sauna.", "Not off-peak.", "Use the pool.", "Bring a towel."]
+
+
+def test_a_span_of_rows_ends_with_the_tables_head():
+    html = "<table><thead><tr><th rowspan=2>Zone<th>Fare</thead><tbody><tr><td>A<td>£3</table>"
+    assert lines(html)[-1] == "| A | £3 |"
+
+
+def test_symbol_fonts_entities_and_typed_markup_are_read_as_shown():
+    html = "<p>50 <span style='font-family:Symbol'>m</span>g &leq; ~~a~~ &lt;!-- b --&gt; &amp;amp;"
+    assert sentences(html) == ["50 µg ≤ ~~a~~ <!-- b --> &amp;"]
+
+
+def test_a_saved_pages_stylesheet_counts_but_none_outside_its_folder(tmp_path):
+    (tmp_path / "site" / "a b_files").mkdir(parents=True)
+    (tmp_path / "site" / "a b_files" / "s.css").write_text(".a { display: none }")
+    (tmp_path / "s.css").write_text(".b { display: none }")
+    links = "<link rel=stylesheet href='./a%20b_files/s.css?v=2'><link rel=stylesheet href=../s.css>"
+    (tmp_path / "site" / "a b.html").write_text(f"{links}<p class=a>Old.<p class=b>New.")
+    assert read_document(tmp_path / "site" / "a b.html").text == "New.\n"
+
+
+@pytest.mark.parametrize(
+    ("declared", "encoding"),
+    [
+        ("<meta http-equiv=Content-Type content='text/html; charset=windows-1250'>", "cp1250"),
+        ("<!-- <meta charset=koi8-r> --><meta charset=utf-16>", "utf-8"),
+        ("<meta charset=windows-1252>", "utf-16"),
+    ],
+)
+def test_a_page_is_decoded_as_a_browser_would(tmp_path, declared, encoding):
+    (tmp_path / "terms.html").write_bytes(f"{declared}<p>15 zł".encode(encoding))
+    assert read_document(tmp_path / "terms.html").text == "15 zł\n"

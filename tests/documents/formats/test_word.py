@@ -8,6 +8,8 @@ from rebut.errors import InputError
 
 SPACES = (
     'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" '
+    'xmlns:m="http://schemas.openxmlformats.org/officeDocument/2006/math" '
+    'xmlns:wp="http://schemas.openxmlformats.org/drawingml/2006/wordprocessingDrawing" '
     'xmlns:mc="http://schemas.openxmlformats.org/markup-compatibility/2006"'
 )
 
@@ -46,8 +48,8 @@ def test_footnotes_and_text_boxes_follow_their_paragraph_once(read):
     first = paragraph(run("£5 a m"), raised, '<w:r><w:footnoteReference w:id="2"/></w:r>', drawn)
     notes = f'<w:footnote w:id="2">{paragraph(run("Not on Sundays."))}</w:footnote>'
     assert read(first + paragraph(run("Next.")), footnotes=notes) == [
-        "£5 a m²",
-        "Not on Sundays.",
+        "£5 a m² ¹",
+        "¹ Not on Sundays.",
         "Boxed.",
         "Next.",
     ]
@@ -99,3 +101,93 @@ def test_merged_cells_and_nested_list_styles(tmp_path):
 def test_a_file_whose_text_cannot_be_had_says_why(read, xml, message):
     with pytest.raises(InputError, match=message):
         read(xml)
+
+
+def table(*rows):
+    cells = ("".join(f"<w:tc>{cell}</w:tc>" for cell in row) for row in rows)
+    return "<w:tbl>" + "".join(f"<w:tr>{row}</w:tr>" for row in cells) + "</w:tbl>"
+
+
+def plain(text):
+    return paragraph(run(text))
+
+
+def picture(description):
+    inline = (
+        f'<wp:inline><wp:extent cy="200000"/><wp:docPr name="Graphic 1" descr="{description}"/></wp:inline>'
+    )
+    return f"<w:r><w:drawing>{inline}</w:drawing></w:r>"
+
+
+@pytest.mark.parametrize(
+    ("drawn", "seen"),
+    [
+        (run("\uf0b3", '<w:rFonts w:ascii="Symbol"/>'), "≥"),
+        (run("üû", '<w:rFonts w:ascii="Wingdings"/>'), "✓✗"),
+        (run("PO", '<w:rFonts w:ascii="Wingdings 2"/>'), "✓✗"),
+        (run("m", '<w:rFonts w:ascii="Segoe UI Symbol"/>'), "m"),
+        ('<w:r><w:sym w:font="Wingdings 2" w:char="F04F"/></w:r>', "✗"),
+        ('<w:r><w:sym w:font="Webdings" w:char="F061"/></w:r>', "✓"),
+        (picture("Checkmark with solid fill"), "✓"),
+        (picture("Close with solid fill"), "✗"),
+        (picture("A close up of a logo") + run("ours"), "ours"),
+        ("<w:r><w:fldChar><w:ffData><w:checkBox><w:checked/></w:checkBox></w:ffData></w:fldChar></w:r>", "☑"),
+        (
+            "<m:oMath><m:f><m:num><m:r><m:t>a+b</m:t></m:r></m:num><m:den><m:r><m:t>2</m:t></m:r></m:den></m:f></m:oMath>",
+            "(a+b)/2",
+        ),
+        (run("old", '<w:color w:val="FFFFFF"/>') + run("new"), "new"),
+        (run("new", '<w:color w:val="FFFFFF"/><w:shd w:fill="000000"/>'), "new"),
+    ],
+)
+def test_a_run_gives_what_word_draws(read, drawn, seen):
+    assert read(paragraph(run("It is "), drawn)) == [f"It is {seen}"]
+
+
+def test_a_cell_with_an_unknown_picture_is_refused(read):
+    with pytest.raises(InputError, match="in the row 'Sale' under 'Refund', is a picture"):
+        read(table([plain("Item"), plain("Refund")], [plain("Sale"), paragraph(picture(""))]))
+
+
+def test_a_run_can_undo_the_strike_of_its_paragraphs_style(read):
+    styles = '<w:style w:styleId="Old"><w:rPr><w:strike/></w:rPr></w:style>'
+    styles += '<w:style w:styleId="Older"><w:basedOn w:val="Old"/></w:style>'
+    body = paragraph(
+        run("Old."), run("New.", '<w:strike w:val="0"/>'), properties='<w:pStyle w:val="Older"/>'
+    )
+    assert read(body, styles=styles) == ["New."]
+
+
+def test_a_table_inside_a_cell_leaves_the_outer_one_whole(read):
+    inner = table([plain("Adult"), plain("£5")], [plain("Child"), plain("£2")])
+    assert (
+        read(table([plain("Zone"), plain("Fare")], [plain("A"), inner]))[-1] == "| A | Adult: £5; Child: £2 |"
+    )
+
+
+def test_a_level_may_name_its_style_and_a_bullet_may_be_a_cross(read):
+    levels = '<w:lvl w:ilvl="0"><w:lvlText w:val="%1."/></w:lvl>'
+    levels += '<w:lvl w:ilvl="1"><w:pStyle w:val="Sub"/><w:lvlText w:val="%1.%2"/></w:lvl>'
+    levels += '<w:lvl w:ilvl="2"><w:numFmt w:val="bullet"/><w:lvlText w:val="\uf0fb"/>'
+    levels += '<w:rPr><w:rFonts w:ascii="Wingdings"/></w:rPr></w:lvl>'
+    numbering = f'<w:abstractNum w:abstractNumId="0">{levels}</w:abstractNum>'
+    numbering += '<w:num w:numId="1"><w:abstractNumId w:val="0"/></w:num>'
+    listed = '<w:numPr><w:numId w:val="1"/></w:numPr>'
+    body = paragraph(run("One."), properties=listed) + paragraph(
+        run("Two."), properties='<w:pStyle w:val="Sub"/>'
+    )
+    body += paragraph(run("Pets"), properties='<w:numPr><w:ilvl w:val="2"/><w:numId w:val="1"/></w:numPr>')
+    styles = f'<w:style w:styleId="Sub"><w:pPr>{listed}</w:pPr></w:style>'
+    assert read(body, numbering=numbering, styles=styles) == ["1. One.", "  1.1 Two.", "    - ✗ Pets"]
+
+
+def test_a_rule_in_the_footer_is_read_once(tmp_path):
+    file = docx.Document()
+    file.add_paragraph("You get a refund.")
+    for text in ("Sale items are not refunded.", "Page 1", "© Shop Ltd. All rights reserved."):
+        file.sections[0].footer.add_paragraph(text)
+    file.add_section()
+    file.save(tmp_path / "terms.docx")
+    assert (
+        read_document(tmp_path / "terms.docx").text == "You get a refund.\n\nSale items are not refunded.\n"
+    )

@@ -37,7 +37,7 @@ def read(text, name="policy"):
         "{::comment}\nOld rule.\n{:/comment}",
         "%% Old rule. %%",
         "---\ntitle: Returns\ndescription: Old rule.\n\ntags:\n  - old\n---",
-        "\ufeff---\n# A comment\nOld: x\n---".replace("Old", "old"),
+        "\ufeff---\n# A comment\nSummary: Old rule.\n---",
         '+++\ndescription = "Old rule."\n+++',
         '<div style="display: none">\n\nOld rule.\n\n</div>',
         "<p hidden>Old rule.</p>",
@@ -77,6 +77,7 @@ def test_withdrawn_text_is_not_read(withdrawn, end):
         ("<details><summary>Can I?</summary>No.</details>", ["Can I?", "No."]),
         ('<button aria-controls="a">Can I?</button>\n<div id="a" hidden>No.</div>', ["Can I?", "No."]),
         ("## Fees {#fees}\n\n**Note: **none.", ["Fees", "Note: none."]),
+        ("\x1b[32mNo refunds.\x1b[0m", ["No refunds."]),
         ("- [x] Pets\n- [ ] Smoking", ["☑ Pets", "☐ Smoking"]),
     ],
 )

@@ -11,12 +11,22 @@ from rebut.documents.document import Document
 from rebut.documents.grids import has_header
 from rebut.documents.markdown.shown import literal
 from rebut.documents.markdown.traced import GAP
-from rebut.documents.markers import BULLET, MARKER, is_marker
+from rebut.documents.markdown.withdrawn import CROSSED_OUT
+from rebut.documents.markers import BULLET, MARKER, NOTE_MARK, is_marker
+from rebut.documents.symbols import UNREADABLE
+from rebut.errors import InputError
 
 NEW_PAGE = "\f"  #: stands in a part's text where a page starts
+PICTURE = "\ufffc"  #: stands for a small picture whose meaning is not known
 LINE_BREAK = "\u2028"
 _BREAK = re.compile(rf"{LINE_BREAK}(?![a-z]+\b(?![.)]\s))")
 _MARKUP = re.compile(r"[#>|]|```|~~~")
+
+_SITE_TALK = re.compile(
+    r"©|\(c\)|copyright|rights reserved|registered (?:in|office|charity|trade)|trademark|cookie|powered by"
+    r"|(?:available|licensed) under|newsletter|confidential|javascript|\bpage \d",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -52,7 +62,25 @@ def paragraphs(text: str, marker: str = "", level: int = 0) -> list[Paragraph]:
     return [Paragraph(line, "" if at else marker, level) for at, line in enumerate(lines)]
 
 
+def on_one_line(parts: Iterable[Part]) -> str:
+    """Parts that stand in a cell or a footnote. A table among them is given row by row."""
+    texts = (
+        "; ".join(_entry(row) for row in part.rows if any(row)) if isinstance(part, Table) else part.text
+        for part in parts
+    )
+    return " ".join(filter(None, texts))
+
+
+def is_small_print(text: str) -> bool:
+    """Whether a line of a footer may be a rule: a footnote, or a sentence that is not about the site."""
+    is_sentence = text.endswith(".") and len(text.split()) > 3 and not _SITE_TALK.search(text)
+    return is_sentence or bool(NOTE_MARK.match(text))
+
+
 def as_document(name: str, parts: Iterable[Part]) -> Document:
+    parts = list(parts)
+    for table in (part for part in parts if isinstance(part, Table)):
+        _check_legible(name, table)
     first, *pages = ("\n\n".join(block for part in parts for block in _blocks(part)) + "\n").split(NEW_PAGE)
     starts, at = [], len(first)
     for page in pages:
@@ -61,8 +89,25 @@ def as_document(name: str, parts: Iterable[Part]) -> Document:
     return Document(name, first + "".join(pages), tuple(starts))
 
 
+def _check_legible(name: str, table: Table) -> None:
+    """Under a column's name, a sign that cannot be read may be a tick or a cross."""
+    for row in table.rows[1:]:
+        for column, cell in zip(table.rows[0], row, strict=False):
+            if re.fullmatch(f"[{PICTURE}{UNREADABLE}\ue000-\uf8ff ]+", cell) and re.search(r"\w", column):
+                label = next((_line(each).strip() for each in row if re.search(r"\w", each)), "")
+                raise InputError(
+                    f"{name}: a table's cell, in the row {label!r} under {column.strip()!r}, is a picture or "
+                    "a sign that cannot be read; type it as words, such as Yes or No"
+                )
+
+
+def _entry(row: Sequence[str]) -> str:
+    first, *rest = dict.fromkeys(filter(None, row))
+    return f"{first.rstrip(':')}: {', '.join(rest)}" if rest else first
+
+
 def _line(text: str) -> str:
-    return re.sub(r"[^\S\f]+", " ", text).strip(" ")
+    return re.sub(r"[^\S\f]+", " ", CROSSED_OUT.sub("", text).replace(PICTURE, "")).strip(" ")
 
 
 def _marker(marker: str, text: str) -> str:
@@ -106,4 +151,4 @@ def _table(table: Table) -> Iterator[str]:
         if rest and is_marker(first):
             yield from _blocks(Paragraph(" ".join(rest), first))
         else:
-            yield from _blocks(Paragraph(f"{first.rstrip(':')}: {', '.join(rest)}" if rest else first))
+            yield from _blocks(Paragraph(_entry(row)))

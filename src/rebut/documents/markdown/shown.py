@@ -18,6 +18,7 @@ from rebut.documents.markdown.withdrawn import (
 from rebut.errors import InputError
 
 _LINE_END = re.compile(r"\r\n?")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # of text that was copied from a terminal
 _RST = re.compile(r"^\.\. (?:_[\w -]+:$|[\w-]+::)", re.M)
 _TEMPLATE = re.compile(r"\{%-?\s*(?:extends|block|include)\b")
 _SIGNS = outside_code(
@@ -31,7 +32,7 @@ _SYNTAX = re.compile(r"[\\`*_~<&\[{^%]|:(?=[a-z:])|^[!?]")
 
 def shown(name: str, text: str) -> Traced:
     """Inline marks such as emphasis are still in it. They are read one block at a time."""
-    source = _with_newlines(text)
+    source = _with_newlines(text).rewritten(_COLOUR_CODE, lambda _: [])
     if name.lower().endswith(".rst") or _RST.search(source.text):
         source = without_rst_comments(source)
     source = without_directives(_built(name, text, source))

@@ -11,7 +11,7 @@ from rebut.documents.markdown.traced import GAP, Traced, between, outside_code
 from rebut.documents.markers import raised
 from rebut.documents.web import icons
 from rebut.documents.web.elements import BLOCK, NO_PROSE, grid, holds_data, is_header, markers, parse
-from rebut.documents.web.folds import is_folded
+from rebut.documents.web.folds import is_withdrawn
 from rebut.documents.web.styles import Element, Styles
 
 _VALUE = r""""[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|[^\s"'<>]+?(?=/?>|\s|\Z)"""
@@ -53,7 +53,7 @@ class _Rewriter:
         closed = {each["name"].lower() for each in tags if each["closes"]}
         # A line break would end a table's row or a heading, so tags there do not make one.
         confined = {
-            each.start()
+            each.start(): "row" if "|" in line[0] else "heading"
             for line in _IN_ROW_OR_HEADING.finditer(text)
             for each in _TAG.finditer(text, *line.span())
         }
@@ -67,7 +67,7 @@ class _Rewriter:
             if tag["sheet"]:
                 self._sheets.append(tag[0].partition(">")[2].rpartition("<")[0].strip("{`} \n"))
             elif name and name not in ("html", "head", "body"):
-                yield self._tag(tag, is_empty=name not in closed, is_confined=tag.start() in confined)
+                yield self._tag(tag, is_empty=name not in closed, confined=confined.get(tag.start(), ""))
         yield self._stretch(at, len(text))
 
     def _stretch(self, start: int, end: int) -> str:
@@ -76,13 +76,13 @@ class _Rewriter:
         # The line ends are kept so that the parser's errors name the right line.
         return f"[{len(self._stretches) - 1}]" + "\n" * stretch.text.count("\n") if stretch.text else ""
 
-    def _tag(self, tag: re.Match[str], *, is_empty: bool, is_confined: bool) -> str:
+    def _tag(self, tag: re.Match[str], *, is_empty: bool, confined: str) -> str:
         name = tag["name"].lower()
         is_component = tag["name"][0].isupper() and not tag["name"].isupper()
         name = f"jsx-{name}" if is_component and not _KNOWN.fullmatch(name) else name
         if tag["closes"] and name != "br":
             return f"</{name}>"
-        values = {"at": str(self._source.places[tag.start()]), "confined": "yes" * is_confined}
+        values = {"at": str(self._source.places[tag.start()]), "confined": confined}
         if is_component:
             values["data-icon"] = tag["name"]
         for each in _ATTRIBUTE.finditer(tag.string, *tag.span("attributes")):
@@ -110,9 +110,7 @@ class _Rewriter:
         return Traced.joined(pieces)
 
     def _is_gone(self, element: Element) -> bool:
-        styles = self._styles
-        hidden = styles.is_hidden(element) and not is_folded(element, styles)
-        return hidden or styles.is_struck(element) or bool(NO_PROSE.fullmatch(element.tag))
+        return is_withdrawn(element, self._styles) or bool(NO_PROSE.fullmatch(element.tag))
 
     def _shown(self, element: Element, marker: str) -> list[Traced]:
         tag, at = element.tag, element.get("at", "0")
@@ -129,10 +127,11 @@ class _Rewriter:
         if at in self._titles:
             return [apart, self._titles[at], apart, inside, apart]
         if icons.is_icon(element):
-            words = icons.label(element) if tag != "svg" or not len(element) else ""
-            in_cell = element.get("confined") or next(element.iterancestors("td"), None) is not None
-            sign = icons.sign(element) or icons.named_sign(inside.text)
-            return [added(re.sub("<[^<>]*>", "", words) if in_cell and words else sign)]
+            for title in element.iter("title"):
+                title.text = self._inside(title).text
+            in_cell = element.get("confined") == "row" or next(element.iterancestors("td"), None) is not None
+            said = icons.in_cell(element, inside.text) if in_cell else ""
+            return [added(said or icons.among_words(element, inside.text))]
         if self._styles.is_raised(element):
             return [_raised(inside)]
         if tag == "br":

@@ -6,7 +6,7 @@ import re
 
 from rebut.documents.markdown.traced import GAP, Traced, between, outside_code
 
-_KEY = r"""(?:["'a-z_][^\n:=]{0,60}|(?i:title|date|author|description|layout|status|tags))"""
+_KEY = r"""(?:["'a-z_][^\n:=]{0,60}|[\w-]{1,60})"""
 _FRONT_MATTER = re.compile(
     r"\A[\ufeff\s]*(?:"
     rf"---[ \t]*\n(?:[ \t]*(?:#.*)?\n)*+(?:{_KEY}:(?s:\s.*?))??^(?:---|\.\.\.)"
@@ -30,7 +30,11 @@ _COMMENTS = outside_code(rf"(?:{_COMMENT})(?P<rest>[ \t]*\n)?")
 #: In reStructuredText, a block after ".." that is no directive, note or target.
 _RST_COMMENT = re.compile(r"^\.\.(?: (?![\w:-]+::|\[).*)?\n(?:\n*[ \t]+\S.*\n?)*", re.M)
 _IN_PARAGRAPH = r"(?:[^~\n]|~(?!~)|\n(?![ \t>]*(?:\n|[-*+|#]+ |\d+\. )))"
+#: A letter with a combining stroke through it. Struck text in a PDF is marked in this way too.
+STROKE = "\u0336"
+CROSSED_OUT = re.compile(f"(?:[^\n\f][\u0335{STROKE}])+")
 _STRUCK = outside_code(
+    CROSSED_OUT.pattern,
     between(r"\{--", r"--\}"),
     r"\{~~[^~]*~>(?P<put>[^~]*)~~\}",
     r"\{(?:\+\+|==)(?P<added>[^{}]*)(?:\+\+|==)\}",

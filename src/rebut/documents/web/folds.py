@@ -8,7 +8,7 @@ from rebut.documents.web.styles import Element, Styles
 
 _PANEL = re.compile(
     r"accordion|collaps|expand|disclosure|toggle|spoiler|read-?more|show-?more|until-found|tabpanel|tab-?item"
-    r"|(?<![a-z])(?:tabs?|tabcontent|panel|faqs?|answer|region)(?![a-z])",
+    r"|(?<![a-z])(?:tabs?|tabcontent|panel|faqs?|answer|region|more|tooltip|tooltiptext|fade|wow|reveal|animated?)(?![a-z])",
     re.I,
 )
 _WITHDRAWN = re.compile(
@@ -16,7 +16,15 @@ _WITHDRAWN = re.compile(
 )
 #: Alpine, Radix, Headless UI and Bootstrap mark the panel itself.
 _PANEL_ATTRIBUTES = {"aria-labelledby", "x-show", "x-collapse", "data-state", "data-headlessui-state"}
-_PANEL_ATTRIBUTES |= {"data-bs-parent", "data-parent", "popover"}
+_PANEL_ATTRIBUTES |= {
+    "data-bs-parent",
+    "data-parent",
+    "popover",
+    "x-cloak",
+    "v-cloak",
+    "ng-cloak",
+    "data-aos",
+}
 
 
 def is_opener(element: Element) -> bool:
@@ -25,12 +33,22 @@ def is_opener(element: Element) -> bool:
     return any(key in element.attrib for key in keys)
 
 
-def is_folded(element: Element, styles: Styles) -> bool:
+def is_withdrawn(element: Element, styles: Styles) -> bool:
+    """Struck through, or hidden for good."""
+    return styles.is_struck(element) or (styles.is_hidden(element) and not _is_folded(element, styles))
+
+
+def is_streamed(element: Element) -> bool:
+    """React sends a late part of a page hidden, and a script then moves it into place."""
+    return re.fullmatch(r"S:\w+", element.get("id", "")) is not None
+
+
+def _is_folded(element: Element, styles: Styles) -> bool:
     """For a hidden element: whether a reader can open it, as with the answer of a FAQ."""
     if styles.can_open(element) or _PANEL_ATTRIBUTES & set(element.attrib):
         return True
-    if re.fullmatch(r"S:\w+", element.get("id", "")):
-        return True  # React streams a part of the page hidden, and a script moves it into place
+    if is_streamed(element):
+        return True
     if _WITHDRAWN.search(_names(element)):
         return False
     before, parent = element.getprevious(), element.getparent()

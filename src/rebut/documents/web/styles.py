@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cache
 from importlib import resources
+from itertools import pairwise
 from typing import Any, TypeAlias
 
 import cssselect2
@@ -21,9 +22,11 @@ _SCREEN_WIDTH = 1280
 _DEEPEST_RULE = 8
 _PROPERTY = re.compile(
     r"display|visibility|opacity|text-decoration|vertical-align|content|clip(-path)?|position|left|top"
-    r"|font-(size|family)|(max-)?height|overflow(-y)?|list-style-type|mso-hide"
+    r"|font-(size|family)|(max-)?height|overflow(-y)?|list-style-type|mso-hide|color"
+    r"|background(-color|-image)?|transition|animation(-name)?|transform"
 )
 _ALIASES = {"text-decoration-line": "text-decoration", "list-style": "list-style-type"}
+_WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
 _WIDTH = re.compile(r"(min-|max-)?(?:device-)?width\s*(:|[<>]=?)\s*(\d+(?:\.\d+)?)(px|r?em)")
 #: The part of a selector that a click or the pointer makes true.
 _STATE = re.compile(
@@ -39,10 +42,12 @@ class Styles:
 
     def __init__(self, root: Element, sheets: Iterable[str]) -> None:
         rules = [rule for sheet in sheets for rule in _rules(tinycss2.parse_stylesheet(sheet))]
-        matchers = _defaults(), _matcher(rules)
-        opening = _matcher(_opening(rules))
+        classes = {name for element in root.iter() for name in element.get("class", "").split()}
+        matchers = _defaults(), _matcher(rules, classes)
+        opening = _matcher(_opening(rules), classes)
         self._styles: dict[tuple[Element, str | None], dict[str, str]] = {}
         self._openable: set[Element] = set()
+        self._has_every_sheet = not root.xpath("//link[@rel='stylesheet'] | //script[@src]")
         controlled = {name for element in root.iter() for name in _targets(element)}
         for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
             element = wrapper.etree_element
@@ -52,7 +57,7 @@ class Styles:
             declared = [(part, *declaration) for part, own in matched for declaration in own]
             for part, name, value, _ in sorted(declared, key=lambda each: each[3]):
                 self._styles.setdefault((element, part), {})[name] = value
-            if declared and (element.get("id") in controlled or opening.match(wrapper)):
+            if element.get("id") in controlled or (declared and opening.match(wrapper)):
                 self._openable.add(element)
 
     def of(self, element: Element, part: str | None = None) -> Style:
@@ -61,15 +66,34 @@ class Styles:
 
     def is_hidden(self, element: Element) -> bool:
         style = self.of(element)
-        flat = "0" in (style.get("height"), style.get("max-height"))
+        if not style:
+            return False
+        is_flat = "0" in (style.get("height"), style.get("max-height"))
+        is_cut = is_flat and style.get("overflow-y", style.get("overflow")) == "hidden"
+        moves = any(name in style for name in ("transition", "animation", "animation-name", "transform"))
         return (
             style.get("display") == "none"
             or style.get("visibility") in ("hidden", "collapse")
             or style.get("mso-hide") == "all"
-            # A page fades whole sections in, and sets a row's font size to 0 only to close its gaps.
-            or (len(element) == 0 and "0" in (style.get("font-size"), style.get("opacity")))
-            or (flat and style.get("overflow-y", style.get("overflow")) == "hidden" and len(element) == 0)
+            or ((is_cut or style.get("opacity") == "0") and not moves)  # what moves is about to be shown
+            or (style.get("font-size") == "0" and len(element) == 0)  # on a row, it only closes the gaps
+            or self._is_white_on_white(element)
         )
+
+    def _is_white_on_white(self, element: Element) -> bool:
+        if not _WHITE.fullmatch(self.of(element).get("color", "")) or len(element):
+            return False
+        for each in (element, *element.iterancestors()):
+            paints = [value for name, value in self.of(each).items() if name.startswith("background")]
+            if paints := paints or each.xpath("@bgcolor | @background"):
+                return all(_WHITE.fullmatch(paint.lower()) for paint in paints) and each is element
+        return self._has_every_sheet
+
+    def stands_apart(self, element: Element) -> bool:
+        """Whether the layout parts an element from the words beside it, though no space does."""
+        parent = element.getparent()
+        in_row = parent is not None and re.search("flex|grid", self.of(parent).get("display", ""))
+        return bool(in_row) or self.of(element).get("display") in ("block", "flex", "grid", "table-cell")
 
     def can_open(self, element: Element) -> bool:
         """Whether a control names the element, or a rule such as `.faq.open .answer` shows it."""
@@ -97,7 +121,7 @@ def _targets(control: Element) -> Iterator[str]:
     """The ids of the elements that a control opens."""
     for key, value in control.items():
         is_link = key == "href" and value.startswith(("#", "javascript:"))
-        if is_link or re.search("aria-controls|onclick|target|toggle|tab$", key):
+        if is_link or re.search("aria-controls|onclick|.target|toggle|tab$", key):
             yield from re.findall(r"[\w:-]+", value)
 
 
@@ -107,16 +131,24 @@ def _defaults() -> Any:
     return _matcher(_rules(tinycss2.parse_stylesheet(sheet)))
 
 
-def _matcher(rules: Iterable[_Rule]) -> Any:
+def _matcher(rules: Iterable[_Rule], classes: set[str] | None = None) -> Any:
+    """Most of a framework's rules name a class that the page lacks, and need not be compiled."""
     matcher = cssselect2.Matcher()
     for selectors, declarations in rules:
         for selector in _listed(selectors):
+            if classes is not None and not classes.issuperset(_classes(selector)):
+                continue
             try:
                 (compiled,) = cssselect2.compile_selector_list(selector)
             except (cssselect2.SelectorError, RecursionError, SyntaxError, ValueError):
                 continue  # a browser, too, passes over a selector that it does not know
             matcher.add_selector(compiled, declarations)
     return matcher
+
+
+def _classes(selector: str) -> Iterator[str]:
+    tokens = tinycss2.parse_component_value_list(selector)
+    return (name.value for dot, name in pairwise(tokens) if dot == "." and name.type == "ident")
 
 
 def _listed(selectors: str) -> list[str]:

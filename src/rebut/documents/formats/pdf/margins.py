@@ -5,7 +5,9 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
+from rebut.documents.formats.parts import is_small_print
 from rebut.documents.formats.pdf.page import Line, Page
 
 _BAND = 0.14  # of the page's height, at its top and bottom
@@ -15,31 +17,51 @@ _PAGE_NUMBER = re.compile(
 )
 
 
-def bodies(pages: Sequence[Page], body_size: float) -> list[list[Line]]:
-    """Each page's lines, without those of its margins."""
+def bodies(pages: Sequence[Page], body_size: float) -> tuple[list[Page], list[str]]:
+    """The pages without their margins, and once each the sentences of their footers, which may be rules."""
     edges = [list(_edges(page)) for page in pages]
     seen: dict[object, set[int]] = defaultdict(set)
-    for number, lines in enumerate(edges):
-        for key in (key for line in lines for key in _keys(line, number)):
-            seen[key].add(number)
+    for page, lines in zip(pages, edges, strict=True):
+        for key in (key for line in lines for key in _keys(line, page.number)):
+            seen[key].add(page.number)
     enough = 2 if len(pages) < 6 else 3
 
-    def is_margin(line: Line, number: int) -> bool:
-        if any(len(seen[key]) >= enough for key in _keys(line, number)):
+    def is_margin(line: Line, page: Page) -> bool:
+        if any(len(seen[key]) >= enough for key in _keys(line, page.number)):
             return True
         # Without repetition to go by, a sentence stays: it may be a footnote that holds an exception.
-        outside = min(line.top, pages[number].height - line.bottom) < 50 and line.size < 0.95 * body_size
+        outside = min(line.top, page.height - line.bottom) < 50 and line.size < 0.95 * body_size
         is_label = not _SENTENCE.search(line.text)
-        return is_label and (outside or bool(_PAGE_NUMBER.search(line.text)))
+        return is_label and (outside or bool(_PAGE_NUMBER.search(line.text))) and not _leads(line, page)
 
-    kept = []
-    for number, page in enumerate(pages):
+    kept, footers = [], []
+    for page, edge in zip(pages, edges, strict=True):
         # What shares a line with a page number, such as the chapter's name, goes with it.
-        levels = [line.top for line in edges[number] if is_margin(line, number)]
-        dropped = {line for line in edges[number] if any(abs(line.top - top) < 2 for top in levels)}
+        levels = [line.top for line in edge if is_margin(line, page)]
+        dropped = {line for line in edge if any(abs(line.top - top) < 2 for top in levels)}
         dropped |= {line for line in page.lines if line.decoration and _in_band(line, page) and not line.cell}
-        kept.append([line for line in page.lines if line not in dropped])
-    return kept
+        kept.append(replace(page, lines=tuple(line for line in page.lines if line not in dropped)))
+        footers += _sentences([line for line in page.lines if line in dropped and line.top > page.height / 2])
+    return kept, list(filter(is_small_print, dict.fromkeys(footers)))
+
+
+def _sentences(lines: Sequence[Line]) -> list[str]:
+    sentences: list[str] = []
+    for line in lines:
+        if sentences and line.text[0].islower():
+            sentences[-1] += f" {line.text}"
+        else:
+            sentences.append(line.text)
+    return sentences
+
+
+def _leads(number: Line, page: Page) -> bool:
+    """Whether a sentence starts just after it, as after the number of a note."""
+    beside = (line for line in page.lines if line.is_level_with(number) and line.left > number.right)
+    return any(
+        line.left - number.right < 2 * line.size and (line.text.endswith(".") or len(line.text) > 60)
+        for line in beside
+    )
 
 
 def _in_band(line: Line, page: Page) -> bool:

@@ -3,45 +3,43 @@
 from __future__ import annotations
 
 import pickle
-import re
 import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 
 from rebut.documents.document import Document
 from rebut.documents.extras import require
-from rebut.documents.formats.parts import NEW_PAGE, Paragraph, Part, Table, as_document
-from rebut.documents.formats.pdf import scanner
+from rebut.documents.formats.parts import NEW_PAGE, Paragraph, Part, Table, as_document, on_one_line
+from rebut.documents.formats.pdf.limits import MAX_PAGE_SECONDS, TOO_LARGE
 from rebut.documents.formats.pdf.margins import bodies
+from rebut.documents.formats.pdf.notes import without_footnotes
+from rebut.documents.formats.pdf.order import in_reading_order
 from rebut.documents.formats.pdf.page import Line, Page
 from rebut.documents.formats.pdf.prose import Prose
 from rebut.documents.formats.pdf.tables import Grid, with_tables
+from rebut.documents.symbols import UNREADABLE
 from rebut.errors import InputError, RebutError
 
-_UNMAPPED = re.compile(r"\(cid:\d+\)|[\0-\x1f]")  # a letter whose font does not say which it is
+_SCANNER = f"{__package__}.scanner"
 
 
 def read_pdf(path: Path, data: bytes) -> Document:
     pages = _scan(path, data)
     _check_legible(path, pages)
-    pages = [replace(page, lines=tuple(_legible(line) for line in page.lines if line.text)) for page in pages]
-    sizes: Counter[float] = Counter()
-    for line in (line for page in pages for line in page.lines):
-        sizes[line.size] += len(line.text)
-    size = sizes.most_common(1)[0][0]
-    return as_document(str(path), _parts(bodies(pages, size), size))
+    return as_document(str(path), _parts(pages))
 
 
 def _scan(path: Path, data: bytes) -> list[Page]:
     require("pdfplumber", extra="docs", purpose=f"reading {path}")
-    done = subprocess.run([sys.executable, "-P", "-m", scanner.__name__], input=data, capture_output=True)
+    done = subprocess.run([sys.executable, "-P", "-m", _SCANNER], input=data, capture_output=True)
     complaint = done.stderr.decode(errors="replace").strip()
     if "Timeout (" in complaint:
-        raise InputError(f"{path}: a page takes more than the limit of {scanner.MAX_PAGE_SECONDS} s to read")
+        raise InputError(f"{path}: a page takes more than the limit of {MAX_PAGE_SECONDS} s to read")
+    if done.returncode < 0 and not complaint:  # pdfium ends its process when it is refused memory
+        raise InputError(f"{path}: a damaged PDF, or one that {TOO_LARGE}")
     if done.returncode:
         raise RebutError(
             f"{path}: the PDF reader stopped: {complaint.rpartition(chr(10))[2] or done.returncode}"
@@ -57,9 +55,10 @@ def _check_legible(path: Path, pages: Sequence[Page]) -> None:
     remedy = "run OCR on it first, for example with ocrmypdf"
     if all(page.is_picture or not page.lines for page in pages):
         raise InputError(f"{path}: this PDF has no text, as when it is scanned; {remedy}")
-    for number, page in enumerate(pages, 1):
-        text, unmapped = _UNMAPPED.subn("", "".join(line.text for line in page.lines))
-        if page.is_picture and (number > 1 or len(pages) < 4):
+    for page in pages:
+        number, text = page.number, "".join(line.text for line in page.lines)
+        unmapped = text.count(UNREADABLE)
+        if page.is_picture and (number > 1 or pages[-1].number < 4):
             raise InputError(
                 f"{path}, page {number}: a scanned page or a picture; {remedy}, or remove the page"
             )
@@ -67,19 +66,40 @@ def _check_legible(path: Path, pages: Sequence[Page]) -> None:
             raise InputError(f"{path}, page {number}: its fonts do not say which letters they draw; {remedy}")
 
 
-def _legible(line: Line) -> Line:
-    return replace(line, text=_UNMAPPED.sub("\ufffd", line.text), size=max(line.size, 1))
+def _parts(pages: Sequence[Page]) -> Iterator[Part]:
+    texts, footnotes = zip(*map(without_footnotes, pages), strict=True)
+    sizes: Counter[float] = Counter()
+    for line in (line for page in texts for line in page.lines):
+        sizes[line.size] += len(line.text)
+    size = sizes.most_common(1)[0][0]
+    prose = Prose([line for page in texts for line in page.lines], size)
+    notes: dict[int, list[Paragraph]] = {}
+    for page, own in zip(pages, footnotes, strict=True):
+        notes.setdefault(page.number, []).extend(Paragraph(prose.joined(note)) for note in own)
+    kept, small_print = bodies(texts, size)
+    yield from _with_notes(_body(kept, prose), notes)
+    yield from map(Paragraph, small_print)
 
 
-def _parts(pages: Sequence[Sequence[Line]], size: float) -> Iterator[Part]:
-    prose = Prose([line for lines in pages for line in lines], size)
+def _with_notes(parts: Iterator[Part], notes: dict[int, list[Paragraph]]) -> Iterator[Part]:
+    """A page's notes come before the part that ends the page, unless they are marked in that part."""
+    page = 0
+    for part in parts:
+        text = on_one_line([part])
+        turned = range(page, page := page + text.count(NEW_PAGE))
+        due = [note for number in turned for note in notes.pop(number, ())]
+        late = [note for note in due if note.text.split()[0] in text.rpartition(NEW_PAGE)[0]]
+        yield from (*(note for note in due if note not in late), part, *late)
+    yield from (note for own in notes.values() for note in own)
+
+
+def _body(pages: Sequence[Page], prose: Prose) -> Iterator[Part]:
     items: list[tuple[Line | Grid, int]] = []  # each with the number of pages that start just before it
-    unused = 0
-    for lines in pages:
-        unused += 1
-        for item in with_tables(lines):
-            items.append((item, unused))
-            unused = 0
+    reached = 0
+    for page in pages:
+        for item in with_tables(in_reading_order(page.lines)):
+            items.append((item, page.number - reached))
+            reached = page.number
     for is_text, group in groupby(items, lambda each: isinstance(each[0], Line)):
         own = list(group)
         if is_text:
@@ -96,7 +116,11 @@ def _tables(grids: Sequence[tuple[Grid, int]], prose: Prose) -> Iterator[Part]:
         own = [[prose.joined(cell) for cell in row] for row in grid]
         if rows and breaks and len(own[0]) == len(rows[0]) and own[1:] + own[: own[0] != rows[0]]:
             own = own[own[0] == rows[0] :]
+            is_split = all(cell[:1].islower() for cell in own[0] if cell) and not all(own[0])
+            is_split |= all(cell[:1].islower() for cell in own[0]) and rows[-1][0][:1].isupper()
             own[0][0] = NEW_PAGE * breaks + own[0][0]
+            if is_split:  # the rest of a row that the page's end cut through
+                rows[-1] = [f"{start} {rest}" for start, rest in zip(rows[-1], own.pop(0), strict=True)]
             rows += own
             continue
         yield from (Table(rows, headed), Paragraph(NEW_PAGE * breaks))

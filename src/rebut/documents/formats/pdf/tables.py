@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, pairwise
 
@@ -75,8 +76,11 @@ def _row(lines: Sequence[Line], start: int) -> list[Cell]:
 def _aligned(lines: Sequence[Line]) -> Iterator[Line | Grid]:
     at = 0
     while at < len(lines):
-        rows, end = [], at
+        rows: Grid = []
+        end = at
         while end < len(lines) and (row := _row(lines, end)):
+            if len(rows) > 1 and len(_starts([*rows, row])) < len(_starts(rows)):
+                break  # it runs across the table's columns, as columns of prose below it would
             rows.append(row)
             end += sum(map(len, row))
         if len(rows) > 1 and (grid := _in_columns(rows)):
@@ -87,19 +91,25 @@ def _aligned(lines: Sequence[Line]) -> Iterator[Line | Grid]:
         at = end
 
 
-def _in_columns(rows: Grid) -> Grid | None:
-    def stretch(cell: Cell) -> tuple[float, float]:
-        return min(line.left for line in cell), max(line.right for line in cell)
+def _stretch(cell: Cell) -> tuple[float, float]:
+    return min(line.left for line in cell), max(line.right for line in cell)
 
-    ordered = sorted(stretch(cell) for row in rows for cell in row)
-    starts, reach = [ordered[0][0]], ordered[0][1]
-    for left, right in ordered:
+
+def _starts(rows: Grid) -> list[float]:
+    """Where each column starts."""
+    starts: list[float] = []
+    reach = -math.inf
+    for left, right in sorted(_stretch(cell) for row in rows for cell in row):
         starts += [left] * (left > reach)
         reach = max(reach, right)
-    if len(starts) < 2:
+    return starts
+
+
+def _in_columns(rows: Grid) -> Grid | None:
+    bounds = list(pairwise([*_starts(rows), math.inf]))
+    if len(bounds) < 2:
         return None
-    bounds = list(pairwise([*starts, reach + 1]))
     return [
-        [[line for cell in row if low <= stretch(cell)[0] < high for line in cell] for low, high in bounds]
+        [[line for cell in row if low <= _stretch(cell)[0] < high for line in cell] for low, high in bounds]
         for row in rows
     ]

@@ -3,24 +3,13 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
-from typing import TypeAlias
 
-from lxml import etree
-
+from rebut.documents.formats.word.markup import Element, W, setting
+from rebut.documents.formats.word.runs import font_of
 from rebut.documents.markers import BULLET, numeral
+from rebut.documents.symbols import as_drawn
 
-Element: TypeAlias = etree._Element
-
-W = "{http://schemas.openxmlformats.org/wordprocessingml/2006/main}"
 _STYLES = {"lowerLetter": "a", "upperLetter": "A", "lowerRoman": "i", "upperRoman": "I"}
-
-
-def setting(holders: Sequence[Element | None], path: str) -> str | None:
-    """The value at `path` in the first element that has it. A bare switch, such as bold, is "1"."""
-    steps = "/".join(W + step for step in path.split("/"))
-    found = (holder.find(steps) for holder in holders if holder is not None)
-    return next((each.get(f"{W}val", "1") for each in found if each is not None), None)
 
 
 class Numbering:
@@ -36,11 +25,21 @@ class Numbering:
         self._counts: dict[Element, dict[int, int]] = {}
         self._begun: set[tuple[str, int]] = set()
 
+    def _scheme(self, name: str) -> Element | None:
+        scheme = self._schemes.get(setting([self._lists.get(name)], "abstractNumId"))
+        link = setting([scheme], "numStyleLink")
+        return self._linked.get(link) if link else scheme
+
+    def level_of(self, name: str, styles: list[str]) -> int:
+        """The level of a list that names one of these paragraph styles as its own."""
+        scheme = self._scheme(name)
+        levels = [] if scheme is None else scheme.findall(f"{W}lvl")
+        named = {setting([level], "pStyle"): int(level.get(f"{W}ilvl", 0)) for level in levels}
+        return next((named[style] for style in styles if style in named), 0)
+
     def next(self, name: str, level: int) -> tuple[str, Element | None]:
         """The next marker of a list at this level, and the level's definition."""
-        scheme = self._schemes.get(setting([self._lists.get(name)], "abstractNumId"))
-        if link := setting([scheme], "numStyleLink"):
-            scheme = self._linked.get(link)
+        scheme = self._scheme(name)
         if scheme is None:
             return "", None
 
@@ -74,3 +73,9 @@ class Numbering:
         if setting([own], "numFmt") == "bullet":
             return BULLET, own
         return re.sub(r"%([1-9])", shown, setting([own], "lvlText") or "").strip(), own
+
+
+def crossed(definition: Element | None) -> str:
+    """The cross that a list has for a bullet, if it does: it says "not" of each item."""
+    bullet = as_drawn(setting([definition], "lvlText") or "", font_of([definition]))
+    return f"{bullet} " if re.fullmatch("[✗✘✕✖❌☒]", bullet) else ""
