@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 from rebut.checking.known import known_facts
-from rebut.checking.lowering import Lowering
-from rebut.checking.rulings import rule_on
 from rebut.checking.verdicts import decide
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.rulings import rule_on
 from tests.checking.cases import BAGS, LAPTOPS, REFUNDS, judge, program
 
 CONDITIONS = "abcde"
@@ -34,7 +34,7 @@ def random_program(seed):
 
 def verdict_after(case, changes):
     changed = replace(case, facts=(*case.facts, *known_facts(case.policy, changes)))
-    return rule_on(case.claims[0], Lowering(changed)).verdict
+    return rule_on(case.claims[0], Evaluation(changed)).verdict
 
 
 def changes_of(size):

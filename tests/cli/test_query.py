@@ -189,3 +189,10 @@ def test_the_manual_shows_real_output(monkeypatch):
     for command, output in examples:
         assert CliRunner().invoke(application(), shlex.split(command)).stdout == output
     assert doctest.testfile(str(manual), module_relative=False, encoding="utf-8").failed == 0
+
+
+def test_a_format_line_changes_no_answer(tmp_path):
+    rules = "p -< a. ~p -< a, b. p -< c. a. b. c."
+    for name, text in (("plain", rules), ("headed", f"format rebut-policy 1\n{rules}")):
+        (path := tmp_path / f"{name}.delp").write_text(text)
+        assert CliRunner().invoke(application(), ["query", str(path), "p"]).stdout.startswith("p: yes")

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut.errors import ProgramError
-from rebut.logic import Literal, Priority, Rule, parsing
+from rebut.logic import Literal, Priority, Rule, scanner
 from rebut.logic.parsing import parse_literal, parse_statements
 from rebut.logic.syntax import canonical, quote
 
@@ -50,7 +50,7 @@ def test_statements_know_their_place(newline):
     ("text", "line", "column", "words"),
     [
         ("p\nq.", 2, 1, "does line 1 lack its full stop?"),
-        ("p -< q", 1, 7, "found the end of the text"),
+        ("p -< q", 1, 7, "found the end of the file"),
         ("p -< q; r.", 1, 7, "write one rule for each"),
         ("p -< q and r.", 1, 8, "join conditions with a comma"),
         ("p -< q,.", 1, 8, "expected a predicate"),
@@ -68,7 +68,7 @@ def test_statements_know_their_place(newline):
         ("p -< days < 30.", 1, 11, "need a policy file"),
         ("a: p.\na: q.", 2, 1, "already used on line 1"),
         ("prefer a to b.", 1, 10, "expected `over`"),
-        ("p.\n\x1b[0m", 2, 1, r"'\x1b'"),
+        ("p.\n\x1b[0m", 2, 1, r"`\x1b`"),
     ],
 )
 def test_fault_is_named_with_its_place(text, line, column, words):
@@ -96,7 +96,7 @@ def test_message_stays_short_whatever_the_token():
 
 def test_text_over_the_limit_is_refused():
     with pytest.raises(ProgramError, match=r"line 2, column 9999998: .* limit of 10,000,000"):
-        parse_statements("p.\n" + " " * parsing.MAX_CHARACTERS)
+        parse_statements("p.\n" + " " * scanner.MAX_CHARACTERS)
 
 
 names = st.text(min_size=1, max_size=6) | st.sampled_from(

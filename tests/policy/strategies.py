@@ -30,6 +30,7 @@ from rebut.policy.records import (
     Predicate,
     Priority,
     Quotation,
+    Role,
     Rule,
     Source,
     Unread,
@@ -103,6 +104,7 @@ rules = record(
     quotes=tuples(quotes),
     relations=tuples(st.sampled_from(Relation)),
     weight=shares,
+    role=st.none() | st.sampled_from(Role),
     strict=st.booleans(),
     modality=modalities,
 )

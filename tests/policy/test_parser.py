@@ -144,7 +144,7 @@ def test_files_as_editors_save_them(sample, sample_text, tmp_path):
         ('a -< x > 5 "k?".', 1, 12, "cannot read the unit"),
         ("a -< x > 20 %, b.\nc.", 1, 13, "with no space"),
         ("a -< mean(x) > 5.", 1, 6, "unknown function `mean`"),
-        ("p(f(a)).", 1, 4, "function term"),
+        ("p(f(a)).", 1, 3, "function term"),
         ("Refund -< b.", 1, 1, "starts with a small letter"),
         ("outcome a: “Yes.”", 1, 12, "straight double quotes"),
         ('outcome a: "Yes.\n', 1, 12, "not closed on its line"),

@@ -7,16 +7,18 @@ from rebut.discourse.weights import Weights
 from rebut.errors import InputError
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
-from rebut.policy.records import Rule
+from rebut.policy.records import Role, Rule
 from rebut.policy.weighing import load_weights, reweigh, save_weights
 
 OTHER = Weights(0.9, 0.3, {Relation.CAUSE: -0.1})
 
 
 def test_a_weight_that_a_person_set_stays():
-    given = [Weights.default().of([Relation.CAUSE], nucleus) for nucleus in (True, False)] + [0.123]
-    policy = Policy(rules=tuple(Rule("", Literal("a"), relations=(Relation.CAUSE,), weight=w) for w in given))
-    assert [rule.weight for rule in reweigh(policy, OTHER).rules] == [0.8, 0.2, 0.123]
+    nucleus, satellite = (Weights.default().of([Relation.CAUSE], each) for each in (True, False))
+    given = [(nucleus, Role.NUCLEUS), (satellite, Role.SATELLITE), (0.123, Role.NUCLEUS), (nucleus, None)]
+    rules = (Rule("", Literal("a"), relations=(Relation.CAUSE,), weight=w, role=role) for w, role in given)
+    policy = Policy.parse(Policy(rules=tuple(rules)).to_text())
+    assert [rule.weight for rule in reweigh(policy, OTHER).rules] == [0.8, 0.2, 0.123, nucleus]
 
 
 def test_a_saved_table_reads_back_and_the_shipped_one_has_its_format(tmp_path):

@@ -13,8 +13,8 @@ from itertools import pairwise
 
 from rebut.authoring.cases import Facts, Given
 from rebut.authoring.probe import Probe
-from rebut.checking.bounds import Bound
 from rebut.policy import units
+from rebut.policy.bounds import Bound
 from rebut.policy.computing import compare, compute
 from rebut.policy.formulas import Aggregate, Assignment, Comparison, Formula, Value, names, parts
 from rebut.policy.quantity import Quantity, UnitError, decimal_digits

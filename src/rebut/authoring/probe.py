@@ -9,10 +9,10 @@ from functools import cache
 
 from rebut.authoring.cases import Facts, Given, as_claim, as_facts
 from rebut.authoring.excerpts import Excerpts
-from rebut.checking.findings import Finding
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import Reason, Verdict
-from rebut.checking.rulings import rule_on
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.findings import Finding
+from rebut.deciding.rulings import rule_on
 from rebut.errors import ProgramError
 from rebut.policy.case import CaseProgram
 from rebut.policy.computing import Values, compute, holds
@@ -33,8 +33,8 @@ def all_of(conditions: Iterable[Condition]) -> AtLeast:
 def results(program: CaseProgram) -> list[str]:
     """Each claim's result. This is the step of `decide` that gives the verdicts, without their trees."""
     try:
-        lowering = Lowering(program)
-        rulings = [rule_on(claim, lowering) for claim in program.claims]
+        evaluation = Evaluation(program)
+        rulings = [rule_on(claim, evaluation) for claim in program.claims]
     except ProgramError as error:
         return [f"{ERROR}{error}"] * len(program.claims)
     return [str(each.reason or each.verdict) for each in rulings]
@@ -52,7 +52,7 @@ class Probe:
         self.is_input = cache(self._is_input)
         self._results: dict[object, str] = {}
         self._findings: dict[object, Finding | None] = {}
-        self._recent: deque[tuple[Facts, Lowering]] = deque(maxlen=8)
+        self._recent: deque[tuple[Facts, Evaluation]] = deque(maxlen=8)
 
     def result(self, claim: Literal | Comparison, facts: Facts) -> str:
         stated = self._relevant(names([claim])[0], facts)
@@ -139,20 +139,20 @@ class Probe:
         key = (name, frozenset(self._relevant(name, facts).items()))
         if key not in self._findings:
             try:
-                self._findings[key] = self._lowering(name, facts).finding(name)
+                self._findings[key] = self._evaluation(name, facts).finding(name)
             except ProgramError:
                 self._findings[key] = None
                 self._recent.clear()
         return self._findings[key]
 
-    def _lowering(self, name: str, facts: Facts) -> Lowering:
-        """A search asks about a predicate and then about those behind it, which one lowering decides."""
-        for case, lowering in self._recent:
-            if case is facts and name in lowering.policy.vocabulary:
-                return lowering
-        lowering = Lowering(CaseProgram(self.excerpts.on(name), as_facts(facts), assume="none"))
-        self._recent.appendleft((facts, lowering))
-        return lowering
+    def _evaluation(self, name: str, facts: Facts) -> Evaluation:
+        """A search asks about a predicate and then about those behind it, which one evaluation decides."""
+        for case, evaluation in self._recent:
+            if case is facts and name in evaluation.policy.vocabulary:
+                return evaluation
+        evaluation = Evaluation(CaseProgram(self.excerpts.on(name), as_facts(facts), assume="none"))
+        self._recent.appendleft((facts, evaluation))
+        return evaluation
 
     def _relevant(self, name: str, facts: Facts) -> Facts:
         reach = self.reach(name)

@@ -9,9 +9,9 @@ from rebut.authoring.cases import SavedCase, result_of
 from rebut.authoring.excerpts import Excerpts
 from rebut.authoring.fitting import fitted, misfits
 from rebut.authoring.probe import labelled
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import ClaimReport
 from rebut.checking.verdicts import decide
+from rebut.deciding.evaluation import Evaluation
 from rebut.errors import ProgramError
 from rebut.policy.case import CaseProgram
 from rebut.policy.formulas import names
@@ -56,12 +56,12 @@ def run_cases(policy: Policy, cases: Iterable[SavedCase]) -> Run:
 
 def applied(program: CaseProgram) -> list[tuple[str, ...]]:
     """For each claim, the labels of the rules behind it whose conditions hold, whether they win or lose."""
-    lowering = Lowering(program)
+    evaluation = Evaluation(program)
     return [
         tuple(
             each.rule.label
             for name in program.policy.reach(*names([claim.literal] if claim.literal else []))
-            for each in lowering.finding(name).applications
+            for each in evaluation.finding(name).applications
             if each.rule.label and each.standing.truth
         )
         for claim in program.claims

@@ -7,18 +7,18 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, TypeVar
 
-from rebut.checking import wording
 from rebut.checking.faults.proving import overruled, proved_again
 from rebut.checking.known import known_facts, subject
 from rebut.checking.report import Contest, Report
 from rebut.checking.sources import extended
 from rebut.checking.verdicts import decide
 from rebut.errors import InputError
+from rebut.logic.scanner import suggestion
+from rebut.policy import wording
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Priority, Rule
-from rebut.policy.scanner import suggestion
 from rebut.policy.writer import write_statement
 
 _Item = TypeVar("_Item")

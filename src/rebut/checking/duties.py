@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 
-from rebut.checking import wording
-from rebut.checking.lowering import Lowering
-from rebut.checking.modality import modality_of
 from rebut.checking.report import Omission
-from rebut.checking.standing import once
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.modality import modality_of
+from rebut.deciding.standing import once
+from rebut.policy import wording
 from rebut.policy.case import Claim
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind, Modality
@@ -16,9 +16,9 @@ from rebut.policy.records import Kind, Modality
 _DUTIES = (Modality.REQUIRED, Modality.RECOMMENDED)
 
 
-def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]:
+def omissions(evaluation: Evaluation, claims: Sequence[Claim]) -> Iterator[Omission]:
     """A duty is left out unless a claim speaks of it, or of something that follows from it."""
-    policy = lowering.policy
+    policy = evaluation.policy
     claimed = set(names(claim.literal for claim in claims if claim.literal))
     spoken = {quote for name in claimed for rule in policy.rules_for(name) for quote in rule.quotes}
     duties = once(
@@ -30,9 +30,9 @@ def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]
         predicate = policy.vocabulary[name]
         if name in claimed or predicate.kind not in (Kind.OUTCOME, Kind.AMOUNT):
             continue
-        found = lowering.finding(name)
+        found = evaluation.finding(name)
         rules = [each for each in found.winners if modality_of(each, predicate) in _DUTIES]
-        if not found.standing.truth or not rules or _is_a_step(name, claims, lowering):
+        if not found.standing.truth or not rules or _is_a_step(name, claims, evaluation):
             continue
         quotes = once(each.rule.quotes for each in rules)
         if any(claim.unclear and set(claim.quotes[:1]) & set(quotes) for claim in claims):
@@ -45,10 +45,10 @@ def omissions(lowering: Lowering, claims: Sequence[Claim]) -> Iterator[Omission]
         yield Omission(text, name, quotes)
 
 
-def _is_a_step(duty: str, claims: Sequence[Claim], lowering: Lowering) -> bool:
+def _is_a_step(duty: str, claims: Sequence[Claim], evaluation: Evaluation) -> bool:
     """Whether a claim rests on the duty: "give penicillin" or "give 500 mg" also says "give antibiotics"."""
     asserted = (each.literal for each in claims if each.literal)
     affirmed = names(each for each in asserted if not (isinstance(each, Literal) and each.negated))
     return any(
-        Literal(duty) in each.rule.body for name in affirmed for each in lowering.finding(name).winners
+        Literal(duty) in each.rule.body for name in affirmed for each in evaluation.finding(name).winners
     )

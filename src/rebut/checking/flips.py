@@ -10,14 +10,14 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from rebut.checking import wording
-from rebut.checking.bounds import limit_rule
 from rebut.checking.known import as_written
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import Flip, Verdict
-from rebut.checking.rulings import Ruling, rule_on
 from rebut.checking.thresholds import Thresholds
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.rulings import Ruling, rule_on
 from rebut.errors import InputError
+from rebut.policy import wording
+from rebut.policy.bounds import limit_rule
 from rebut.policy.case import CaseProgram, Claim, Fact
 from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Value, names
 from rebut.policy.policy import Policy
@@ -68,7 +68,7 @@ def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[
 
 def _size(claimed: Literal | Comparison, ruling: Ruling) -> int:
     """The work of one trial: the rules to lower, and the arguments that they gave."""
-    policy = ruling.lowering.policy
+    policy = ruling.evaluation.policy
     size = 1 + sum(len(policy.rules_for(name)) for name in policy.reach(*names([claimed])))
     if ruling.inquiry and ruling.goal:
         size += len(ruling.inquiry.result(ruling.goal).grounded().extension)
@@ -111,50 +111,50 @@ def _needs(condition: Condition, wanted: bool) -> Iterator[tuple[str, bool]]:
 def _try(claim: Claim, program: CaseProgram, changes: tuple[_Change, ...]) -> Ruling | None:
     facts = (*program.facts, *(Fact(each.name, each.value) for each in changes))
     try:
-        return rule_on(claim, Lowering(replace(program, facts=facts)))
+        return rule_on(claim, Evaluation(replace(program, facts=facts)))
     except InputError:
         return None  # such a value makes the policy's arithmetic meaningless
 
 
 def _options(claim: Claim, ruling: Ruling, fixed: set[str]) -> Iterator[_Change]:
-    lowering, policy = ruling.lowering, ruling.lowering.policy
+    evaluation, policy = ruling.evaluation, ruling.evaluation.policy
     assert claim.literal
     reach = policy.reach(*names([claim.literal]))
     for name in reach:
-        found, kind = lowering.finding(name), lowering.predicate(name).kind
+        found, kind = evaluation.finding(name), evaluation.predicate(name).kind
         if (
             name in fixed
             or name not in ruling.standing.reads
             or name == "today"
-            or not _is_input(name, lowering)
+            or not _is_input(name, evaluation)
         ):
             continue
         if kind is Kind.CONDITION:
             stated = found.fact.value if found.fact else None
             yield from (_Change(name, value) for value in (True, False) if value is not stated)
         elif not isinstance(found.value, tuple):
-            values = Thresholds(name, claim.literal, lowering).values(found.value)
+            values = Thresholds(name, claim.literal, evaluation).values(found.value)
             yield from (_Change(name, value) for value in values)
 
 
-def _is_input(name: str, lowering: Lowering) -> bool:
+def _is_input(name: str, evaluation: Evaluation) -> bool:
     """What the case says or could say. A derived condition is changed through its own conditions."""
-    if lowering.predicate(name).kind not in (Kind.CONDITION, Kind.NUMBER, Kind.DATE):
+    if evaluation.predicate(name).kind not in (Kind.CONDITION, Kind.NUMBER, Kind.DATE):
         return False
-    found = lowering.finding(name)
+    found = evaluation.finding(name)
     asked = any(gap.about.predicate == name for gap in found.standing.gaps)
     return bool(found.fact or asked or not found.applications) and not (
-        limit_rule(lowering.policy, name) and not found.fact
+        limit_rule(evaluation.policy, name) and not found.fact
     )
 
 
 def _flip(changes: tuple[_Change, ...], claim: Claim, after: Ruling) -> Flip:
     assert claim.literal
-    vocabulary, sentences = after.lowering.policy.vocabulary, []
+    vocabulary, sentences = after.evaluation.policy.vocabulary, []
     for each in changes:
         if isinstance(each.value, bool):
             sentences.append(wording.sentence(Literal(each.name, not each.value), vocabulary))
         else:
-            stretch = Thresholds(each.name, claim.literal, after.lowering).stretch(each.value)
+            stretch = Thresholds(each.name, claim.literal, after.evaluation).stretch(each.value)
             sentences.append(wording.filled(each.name, stretch, vocabulary))
     return Flip(" ".join(sentences), {each.name: as_written(each.value) for each in changes}, after.verdict)

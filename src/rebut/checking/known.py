@@ -13,6 +13,7 @@ from fractions import Fraction
 from rebut.checking.report import Disagreement, Written
 from rebut.documents.conversation import Conversation
 from rebut.errors import InputError
+from rebut.logic.scanner import suggestion
 from rebut.policy.case import Fact
 from rebut.policy.computing import compare
 from rebut.policy.formula_parser import parse_condition
@@ -20,7 +21,6 @@ from rebut.policy.formulas import Literal, Value, written
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Kind, Predicate
-from rebut.policy.scanner import suggestion
 
 _TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 _ISO_DAY = re.compile(r"\d{4}-\d\d-\d\d")

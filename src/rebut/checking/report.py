@@ -10,6 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any, Literal, TypeAlias
 
+from rebut.deciding.verdict import Reason as Reason
+from rebut.deciding.verdict import Verdict as Verdict
+from rebut.deciding.weigh import Influence as Influence
 from rebut.documents.document import Quote
 from rebut.errors import InputError
 from rebut.fallacies import Fallacy
@@ -17,24 +20,6 @@ from rebut.readers.reader import Skipped, Step, Tokens
 
 #: A fact's value as `facts=` takes it: yes or no, "30 days", "2026-03-04", several items, or unsure.
 Written: TypeAlias = bool | str | tuple[str, ...] | None
-
-
-class Verdict(StrEnum):
-    CONFIRMED = "confirmed"
-    DEFEATED = "defeated"
-    UNDECIDED = "undecided"
-
-
-class Reason(StrEnum):
-    """Why a verdict is undecided. The last three are only ever an answer's, not a claim's."""
-
-    CONFLICT = "conflict"
-    UNCLEAR = "unclear"
-    MISSING_FACT = "missing_fact"
-    NOT_COVERED = "not_covered"
-    NO_CLAIMS = "no_claims"
-    ABSTAINED = "abstained"
-    INCOMPLETE = "incomplete"
 
 
 class Hallucination(StrEnum):
@@ -56,17 +41,6 @@ class Node:
     defeat: Literal["proper", "blocking"] | None = None  #: how it defeats its parent, if it does
     quotes: tuple[Quote, ...] = ()
     children: tuple[Node, ...] = ()
-
-
-@dataclass(frozen=True)
-class Influence:
-    """An argument that a claim's strength was computed from, and how far it moves that strength."""
-
-    rule: str | None
-    text: str
-    role: Literal["supports", "attacks"]
-    weight: float
-    effect: float  #: the strength with this argument, less the strength without it
 
 
 @dataclass(frozen=True)

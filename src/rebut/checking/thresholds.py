@@ -6,10 +6,10 @@ from collections.abc import Iterator
 from datetime import date, datetime
 from fractions import Fraction
 
-from rebut.checking import wording
-from rebut.checking.bounds import MIRRORED, Bound
-from rebut.checking.lowering import Lowering
+from rebut.deciding.evaluation import Evaluation
 from rebut.errors import InputError
+from rebut.policy import wording
+from rebut.policy.bounds import MIRRORED, Bound
 from rebut.policy.computing import compute
 from rebut.policy.formulas import (
     Aggregate,
@@ -32,8 +32,8 @@ _MAX_UNFOLDINGS = 8
 class Thresholds:
     """The bounds on `name` that bear on a claim, with every other value as it stands in the case."""
 
-    def __init__(self, name: str, claimed: Literal | Comparison, lowering: Lowering) -> None:
-        self._name, self._lowering, policy = name, lowering, lowering.policy
+    def __init__(self, name: str, claimed: Literal | Comparison, evaluation: Evaluation) -> None:
+        self._name, self._evaluation, policy = name, evaluation, evaluation.policy
         formulas: list[Formula] = [
             claimed,
             *(each for priority in policy.priorities for each in priority.body),
@@ -81,7 +81,7 @@ class Thresholds:
     def _solved(self, comparison: Comparison, depth: int = _MAX_UNFOLDINGS) -> Iterator[Bound]:
         left, operator, right = comparison.left, comparison.operator, comparison.right
         for side, sign, other in ((left, operator, right), (right, MIRRORED[operator], left)):
-            if not depth or self._name not in self._lowering.policy.reach(*names([side])):
+            if not depth or self._name not in self._evaluation.policy.reach(*names([side])):
                 continue
             if (known := self._known(other)) is None:
                 continue
@@ -94,7 +94,7 @@ class Thresholds:
     def _unwrapped(self, side: Expression, sign: str, target: Value) -> Iterator[Comparison]:
         """`side sign target`, as a comparison on each part of `side`."""
         if isinstance(side, str):
-            heads = (rule.head for rule in self._lowering.policy.rules_for(side))
+            heads = (rule.head for rule in self._evaluation.policy.rules_for(side))
             yield from (
                 Comparison(head.value, sign, target) for head in heads if isinstance(head, Assignment)
             )
@@ -115,7 +115,7 @@ class Thresholds:
 
     def _known(self, expression: Expression) -> Value | None:
         try:
-            return self._lowering.measures.measure(expression).value
+            return self._evaluation.measures.measure(expression).value
         except InputError:
             return None
 

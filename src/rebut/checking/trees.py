@@ -6,15 +6,15 @@ import typing
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rebut.checking import wording
-from rebut.checking.backing import Arguments, conclusion
-from rebut.checking.bounds import Bound, limit_rule
-from rebut.checking.findings import Application
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import Node, Reason
-from rebut.checking.rulings import Ruling
+from rebut.deciding.backing import Arguments, conclusion
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.findings import Application
+from rebut.deciding.rulings import Ruling
 from rebut.logic import Argument, DialecticalTree
 from rebut.logic import Literal as Atom
+from rebut.policy import wording
+from rebut.policy.bounds import Bound, limit_rule
 from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import (
     Aggregate,
@@ -43,7 +43,7 @@ def tree(claim: Claim, ruling: Ruling, arguments: Arguments) -> Node:
     )
     if claim.literal is None or ruling.inquiry is None:
         return root
-    return replace(root, children=tuple(_Teller(ruling.lowering, arguments).sides(claim.literal, ruling)))
+    return replace(root, children=tuple(_Teller(ruling.evaluation, arguments).sides(claim.literal, ruling)))
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -53,9 +53,9 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 class _Teller:
-    def __init__(self, lowering: Lowering, arguments: Arguments) -> None:
-        self._lowering, self._arguments = lowering, arguments
-        self._vocabulary = lowering.policy.vocabulary
+    def __init__(self, evaluation: Evaluation, arguments: Arguments) -> None:
+        self._evaluation, self._arguments = evaluation, arguments
+        self._vocabulary = evaluation.policy.vocabulary
         self._told: set[Application] = set()
         self._spent = 0
 
@@ -63,7 +63,7 @@ class _Teller:
         """The arguments for the claim, those against it that are not yet shown, and the rules in waiting."""
         assert ruling.inquiry and ruling.goal
         name = ruling.goal.predicate
-        found = self._lowering.finding(name) if name in self._vocabulary else None
+        found = self._evaluation.finding(name) if name in self._vocabulary else None
         if not found or not (_is_instance(about) or self._is_argued(name)):
             side: Role = "attacks" if ruling.standing.truth is False else "supports"
             if not found or found.fact or found.applications:
@@ -86,10 +86,10 @@ class _Teller:
                 yield self._rule(waiting, "supports" if _gives(waiting, about) else "attacks", 0)
 
     def _is_argued(self, name: str) -> bool:
-        found = self._lowering.finding(name)
+        found = self._evaluation.finding(name)
         excluded = found.standing.truth is False  # by another outcome, if it has no rule of its own
         return bool(found.applications or excluded) and not (
-            found.fact or limit_rule(self._lowering.policy, name)
+            found.fact or limit_rule(self._evaluation.policy, name)
         )
 
     def _is_worth_showing(self, waiting: Application, about: Literal | Comparison, ruling: Ruling) -> bool:
@@ -127,7 +127,7 @@ class _Teller:
             (each for each in self._arguments.used(argument) if step and each.key == step.label), None
         )
         if step is None:
-            fact = self._lowering.facts.get(Literal(atom.predicate, False, atom.args))
+            fact = self._evaluation.facts.get(Literal(atom.predicate, False, atom.args))
             return _fact(text, str(atom), True, fact)
         self._told.update([used] if used else [])
         body = step.body if depth < MAX_DEPTH and self._spent < _MAX_NODES else ()
@@ -145,7 +145,7 @@ class _Teller:
 
     def _rule(self, application: Application, role: Role, depth: int, *, switches: bool = True) -> Node:
         """`switches` is off where the reasoner's own tree shows what switches the rule off."""
-        rule, text = application.rule, conclusion(application, self._lowering)
+        rule, text = application.rule, conclusion(application, self._evaluation)
         repeated = application in self._told
         self._told.add(application)
         self._spent += 1
@@ -162,7 +162,7 @@ class _Teller:
                 if (
                     switches
                     or not isinstance(condition, Not)
-                    or self._lowering.judge(condition).truth is not False
+                    or self._evaluation.judge(condition).truth is not False
                 ):
                     children += self._condition(
                         condition,
@@ -185,7 +185,7 @@ class _Teller:
         )
 
     def _condition(self, condition: Condition, depth: int, *, presumed: bool = False) -> list[Node]:
-        standing, text = self._lowering.judge(condition), wording.sentence(condition, self._vocabulary)
+        standing, text = self._evaluation.judge(condition), wording.sentence(condition, self._vocabulary)
         node = Node("comparison", text, standing.truth, "premise", str(condition))
         if presumed and standing.truth is None:
             return [replace(node, kind="assumption", holds=False)]
@@ -195,8 +195,8 @@ class _Teller:
                 return [replace(node, text=wording.quantifier(condition), children=children)]
             case Comparison():
                 return [self._comparison(condition, node, depth)]
-            case Not(literal) if self._lowering.predicate(literal.predicate).kind is Kind.SWITCH:
-                applications = self._lowering.finding(literal.predicate).applications
+            case Not(literal) if self._evaluation.predicate(literal.predicate).kind is Kind.SWITCH:
+                applications = self._evaluation.finding(literal.predicate).applications
                 shown = [each for each in applications if each.standing.truth is not False]
                 return [self._rule(each, "attacks", depth) for each in shown]
             case Not(literal) if standing.presumed == (literal,):
@@ -205,11 +205,13 @@ class _Teller:
         return [self._literal(literal, node, depth)]
 
     def _literal(self, literal: Literal, node: Node, depth: int) -> Node:
-        found = self._lowering.finding(literal.predicate)
-        fact = self._lowering.facts.get(replace(literal, negated=False)) if literal.arguments else found.fact
+        found = self._evaluation.finding(literal.predicate)
+        fact = (
+            self._evaluation.facts.get(replace(literal, negated=False)) if literal.arguments else found.fact
+        )
         if fact:
             return _fact(node.text, node.literal, node.holds, fact)
-        if limit := limit_rule(self._lowering.policy, literal.predicate):
+        if limit := limit_rule(self._evaluation.policy, literal.predicate):
             children = tuple(each for part in limit.body for each in self._condition(part, depth + 1))
             if node.holds is None and len(children) == 1:
                 return replace(node, kind=children[0].kind)
@@ -218,7 +220,7 @@ class _Teller:
             each for each in found.applications if each.standing.truth is not False
         ]
         if not deciding:
-            unsure = self._lowering.facts.get(replace(literal, negated=False))
+            unsure = self._evaluation.facts.get(replace(literal, negated=False))
             kind: typing.Literal["missing", "rule"] = "missing" if node.holds is None else "rule"
             return replace(node, kind=kind, quotes=(unsure.quote,) if unsure and unsure.quote else ())
         roles: dict[bool, Role] = {True: "supports", False: "attacks"}
@@ -228,7 +230,9 @@ class _Teller:
         return replace(node, kind="rule", children=children)
 
     def _comparison(self, comparison: Comparison, node: Node, depth: int) -> Node:
-        left, right = (self._lowering.measures.measure(side) for side in (comparison.left, comparison.right))
+        left, right = (
+            self._evaluation.measures.measure(side) for side in (comparison.left, comparison.right)
+        )
         working = tuple(
             each for side in (comparison.left, comparison.right) for each in self._working(side, depth + 1)
         )
@@ -245,11 +249,11 @@ class _Teller:
 
     def _working(self, expression: Expression, depth: int) -> Iterator[Node]:
         """The arithmetic, and under it where each number came from."""
-        measured = self._lowering.measures.measure(expression)
+        measured = self._evaluation.measures.measure(expression)
         totalled = {
             each
             for part in parts([expression])
-            if isinstance(part, Aggregate) and self._lowering.measures.is_total(part)
+            if isinstance(part, Aggregate) and self._evaluation.measures.is_total(part)
             for each in names([part])
         }
         inputs = tuple(
@@ -262,7 +266,7 @@ class _Teller:
             yield Node("calculation", text, True, "premise", children=inputs)
 
     def _number(self, name: str, depth: int, totalled: bool) -> Iterable[Node]:
-        whole = self._lowering.for_item(None) if totalled else self._lowering
+        whole = self._evaluation.for_item(None) if totalled else self._evaluation
         found = whole.finding(name)
         if found.fact and found.value is not None:
             return [

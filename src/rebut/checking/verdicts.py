@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rebut.checking import wording
-from rebut.checking.backing import Arguments, conclusion
 from rebut.checking.duties import omissions
 from rebut.checking.faults.proving import proved_again
 from rebut.checking.flips import smallest_flips
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import ClaimReport, Decision, Hallucination, Node, Reason, Report, Verdict
-from rebut.checking.rulings import Ruling, rule_on
-from rebut.checking.standing import once
-from rebut.checking.strength import weigh
 from rebut.checking.trees import tree, walk
+from rebut.deciding.backing import Arguments, conclusion
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.rulings import Ruling, rule_on
+from rebut.deciding.standing import once
+from rebut.deciding.weigh import weigh
 from rebut.documents.document import Quote
 from rebut.errors import InputError
+from rebut.policy import wording
 from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind
@@ -27,9 +27,9 @@ _WORST_FIRST = (Verdict.DEFEATED, Verdict.UNDECIDED, Verdict.CONFIRMED)
 def decide(program: CaseProgram, *, flips: bool = False) -> Decision:
     """The verdict on each claim and on the answer. `flips` also searches for what would change each."""
     require_settings(assume=program.assume, criterion=program.criterion, semantics=program.semantics)
-    lowering = Lowering(program)
-    claims = tuple(_report(claim, rule_on(claim, lowering), program, flips) for claim in program.claims)
-    omitted = tuple(omissions(lowering, program.claims))
+    evaluation = Evaluation(program)
+    claims = tuple(_report(claim, rule_on(claim, evaluation), program, flips) for claim in program.claims)
+    omitted = tuple(omissions(evaluation, program.claims))
     if claims:
         worst = min(claims, key=_severity)
         verdict, reason, probability = worst.verdict, worst.reason, worst.defeat_probability
@@ -114,17 +114,17 @@ def _questions(ruling: Ruling) -> tuple[str, ...]:
         if gap.reason in (Reason.MISSING_FACT, Reason.UNCLEAR) and gap.about.predicate:
             shares[gap.about] = shares.get(gap.about, 0.0) + share
     asked = sorted(shares, key=lambda about: -round(shares[about], 9))
-    return once([wording.question(about, ruling.lowering.policy.vocabulary)] for about in asked)
+    return once([wording.question(about, ruling.evaluation.policy.vocabulary)] for about in asked)
 
 
 def _instead(claim: Claim, ruling: Ruling) -> str | None:
     """What is warranted in the claim's place: another amount or outcome, or its opposite."""
-    lowering, about = ruling.lowering, claim.literal
+    evaluation, about = ruling.evaluation, claim.literal
     if ruling.verdict is not Verdict.DEFEATED or about is None:
         return None
-    vocabulary = lowering.policy.vocabulary
+    vocabulary = evaluation.policy.vocabulary
     if not isinstance(about, Literal):
-        values = ((name, lowering.finding(name).value) for name in names([about]))
+        values = ((name, evaluation.finding(name).value) for name in names([about]))
         known = [wording.filled(name, wording.value(value), vocabulary) for name, value in values if value]
         return " ".join(known) or None
     assert ruling.inquiry and ruling.goal
@@ -133,37 +133,37 @@ def _instead(claim: Claim, ruling: Ruling) -> str | None:
     behind = Arguments(claim, ruling).behind(winner)
     if behind and behind.rule.head.predicate != about.predicate:
         head = next((rule.head for rule in winner.rules if rule.label == behind.key), None)
-        return str(head) if head and head.args else conclusion(behind, lowering)
+        return str(head) if head and head.args else conclusion(behind, evaluation)
     return (
-        _replacement(about, ruling) or _alternative(about, lowering) or wording.sentence(~about, vocabulary)
+        _replacement(about, ruling) or _alternative(about, evaluation) or wording.sentence(~about, vocabulary)
     )
 
 
-def _alternative(defeated: Literal, lowering: Lowering) -> str | None:
+def _alternative(defeated: Literal, evaluation: Evaluation) -> str | None:
     """A warranted outcome that excludes this one, whichever argument defeated it: the other diagnosis."""
-    policy = lowering.policy
+    policy = evaluation.policy
     pairs = [{each.stronger, each.weaker} for each in policy.priorities if not defeated.negated]
     for name in (
         name for pair in pairs if defeated.predicate in pair for name in pair - {defeated.predicate}
     ):
-        if name in policy.vocabulary and lowering.finding(name).standing.truth:
+        if name in policy.vocabulary and evaluation.finding(name).standing.truth:
             return wording.sentence(Literal(name), policy.vocabulary)
     return None
 
 
 def _replacement(defeated: Literal, ruling: Ruling) -> str | None:
     """The outcome of an exception that rules this one out and puts another in its place."""
-    lowering = ruling.lowering
-    reach = lowering.policy.dependencies.get(defeated.predicate, ())
-    switches = [name for name in reach if lowering.predicate(name).kind is Kind.SWITCH]
+    evaluation = ruling.evaluation
+    reach = evaluation.policy.dependencies.get(defeated.predicate, ())
+    switches = [name for name in reach if evaluation.predicate(name).kind is Kind.SWITCH]
     deciding = [
-        each.rule for name in (defeated.predicate, *switches) for each in lowering.finding(name).winners
+        each.rule for name in (defeated.predicate, *switches) for each in evaluation.finding(name).winners
     ]
     bodies = [(rule.body, rule.quotes) for rule in deciding if rule.body and rule.is_exception]
-    for rule in lowering.policy.rules if bodies else ():
+    for rule in evaluation.policy.rules if bodies else ():
         name = rule.head.predicate
-        if name == defeated.predicate or rule.denies or lowering.predicate(name).kind is not Kind.OUTCOME:
+        if name == defeated.predicate or rule.denies or evaluation.predicate(name).kind is not Kind.OUTCOME:
             continue
-        if (rule.body, rule.quotes) in bodies and lowering.finding(name).standing.truth:
-            return wording.sentence(rule.head, lowering.policy.vocabulary)
+        if (rule.body, rule.quotes) in bodies and evaluation.finding(name).standing.truth:
+            return wording.sentence(rule.head, evaluation.policy.vocabulary)
     return None

@@ -191,7 +191,7 @@ def _count(number: int, noun: str) -> str:
 
 
 def _say(*lines: str) -> None:
-    from rebut.policy.scanner import printable
+    from rebut.logic.scanner import printable
 
     for line in lines:
         typer.echo(printable(line))

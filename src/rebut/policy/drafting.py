@@ -15,7 +15,18 @@ from rebut.documents.document import Document, Quote
 from rebut.errors import ProgramError
 from rebut.policy.formulas import Condition, Head, Literal, Not
 from rebut.policy.policy import Policy
-from rebut.policy.records import Kind, Modality, Origin, Predicate, Priority, Rule, Source, Unread, rivals
+from rebut.policy.records import (
+    Kind,
+    Modality,
+    Origin,
+    Predicate,
+    Priority,
+    Role,
+    Rule,
+    Source,
+    Unread,
+    rivals,
+)
 
 
 @dataclass(frozen=True)
@@ -59,7 +70,6 @@ def draft(
     declared = tuple(predicates)
     clauses = _Clauses(tuple(provisions), {predicate.name for predicate in declared})
     rules = [rule for clause in clauses.all for rule in clause.rules(weights or Weights.default())]
-    nuclei = {clause.label for clause in clauses.all if clause.provision.nucleus}
     switches = [
         Predicate(clause.switch, f"Rule {clause.label} is switched off.", Kind.SWITCH)
         for clause in clauses.all
@@ -68,7 +78,7 @@ def draft(
     contestable = _contestable(rules)
     return Policy(
         predicates=(*declared, *switches),
-        rules=tuple(replace(r, strict=r.label in nuclei and _is_firm(r, contestable)) for r in rules),
+        rules=tuple(replace(r, strict=r.role is Role.NUCLEUS and _is_firm(r, contestable)) for r in rules),
         priorities=_priorities(clauses.all),
         sources=tuple(Source(document.name, document.sha256) for document in documents),
         unread=tuple(unread),
@@ -95,8 +105,9 @@ class _Clause:
         heads |= {label: Literal(target.switch) for target, label in self.lifts.items()}
         weight = round(weights.of(self.relations, nucleus=provision.nucleus), 4)
         quotes = tuple(dict.fromkeys(self.quotes))
+        role = Role.NUCLEUS if provision.nucleus else Role.SATELLITE
         return [
-            Rule(label, head, body, quotes, self.relations, weight, modality=provision.modality)
+            Rule(label, head, body, quotes, self.relations, weight, modality=provision.modality, role=role)
             for label, head in heads.items()
         ]
 

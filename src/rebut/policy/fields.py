@@ -12,7 +12,7 @@ from rebut.discourse.relations import Relation
 from rebut.documents.document import Quote
 from rebut.policy.formula_parser import FormulaParser
 from rebut.policy.formulas import quoted, spelled, written_unit
-from rebut.policy.records import NO_SPAN, Closing, Form, Modality
+from rebut.policy.records import NO_SPAN, Closing, Form, Modality, Role
 
 _DECIMAL = re.compile(r"-?[0-9]++(?:\.[0-9]++)?(?:e-?[0-9]{1,3})?(?!\w)")
 _FROM = re.compile(r"@from\b")
@@ -147,6 +147,7 @@ RULE = {
     "quote": _QUOTES,
     "relation": Field("relations", _relations, ", ".join),
     "modality": _MODALITY,
+    "role": _one_of("role", Role),
     "weight": _share("weight"),
 }
 PRIORITY = {"quote": _QUOTES}

@@ -8,7 +8,8 @@ from datetime import date, datetime
 from fractions import Fraction
 from typing import TypeVar
 
-from rebut.logic.syntax import canonical
+from rebut.logic.parsing import TERM, RuleParser
+from rebut.logic.scanner import STRING, shown
 from rebut.policy import units
 from rebut.policy.formulas import (
     BARE_UNIT,
@@ -26,14 +27,12 @@ from rebut.policy.formulas import (
     Value,
 )
 from rebut.policy.quantity import Quantity, UnitError
-from rebut.policy.scanner import STRING, Scanner, shown
 
 MAX_NESTING = 20
 MAX_OPERATIONS = 100
 MAX_DIGITS = 400
 
 _Item = TypeVar("_Item")
-_TERM = re.compile(rf"-?[0-9]++(?:\.[0-9]++)?(?!\w)|\w+|{STRING.pattern}")
 _AT_LEAST = re.compile(r"at\s+least\b")
 _NAME_START = re.compile(r'[^\W\d]|"')
 _ARROW = r"-<|<-|<~"
@@ -75,7 +74,7 @@ def _whole(text: str, read: Callable[[FormulaParser], _Item]) -> _Item:
     return found
 
 
-class FormulaParser(Scanner):
+class FormulaParser(RuleParser[Head, Condition]):
     def __init__(self, text: str, file: str | None = None) -> None:
         super().__init__(text, file)
         #: Where each name and condition of the current statement first stands, for later errors.
@@ -88,9 +87,6 @@ class FormulaParser(Scanner):
             return literal
         self._operations = 0
         return self._marked(Assignment(literal.predicate, self.expression()), start)
-
-    def conditions(self) -> tuple[Condition, ...]:
-        return self.several(self.condition)
 
     def condition(self) -> Condition:
         if self.accept("not"):
@@ -124,15 +120,12 @@ class FormulaParser(Scanner):
         return self._marked(comparison, start)
 
     def literal(self) -> Literal:
-        negated = self.accept("~")
-        name = self.predicate()
-        if not self.accept("("):
-            return Literal(name, negated)
-        terms = self.several(self._term)
-        if self.text.startswith("(", self.ahead):
-            self.refuse("an argument must be a constant or a variable, not a function term", self.ahead)
-        self.expect(")", "a comma or `)`")
-        return Literal(name, negated, terms)
+        atom = self.atom()
+        return Literal(atom.predicate, atom.negated, atom.args)
+
+    def ranked(self) -> str:
+        start = self.ahead
+        return self._marked(super().ranked(), start)
 
     def predicate(self) -> str:
         start = self.ahead
@@ -168,30 +161,18 @@ class FormulaParser(Scanner):
             self.refuse(str(error), start)
         return unit
 
-    def several(self, item: Callable[[], _Item]) -> tuple[_Item, ...]:
-        found = [item()]
-        while self.accept(","):
-            found.append(item())
-        return tuple(found)
-
     def _is_literal(self) -> bool:
         """`count(a)` is a literal of a plain program, unless a comparison or an operator follows."""
         resume = self.at
         name = self.label()
         if self.accept("("):
-            while self.take(_TERM) and self.accept(","):
+            while self.take(TERM) and self.accept(","):
                 pass
             plain = not self.peek(_COMPUTES) if self.accept(")") else name not in FUNCTIONS
         else:
             plain = not self.peek(_COMPUTES)
         self.at = resume
         return plain
-
-    def _term(self) -> str:
-        found = self.peek(_TERM)
-        term = (found and canonical(found[0])) or self.fail("a constant or a variable")
-        self.take(_TERM)
-        return term
 
     def expression(self) -> Expression:
         return self._chain(_SUM, lambda: self._chain(_PRODUCT, self._operand))

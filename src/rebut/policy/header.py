@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 
+from rebut.logic.scanner import Scanner, shown
 from rebut.policy.policy import Policy
-from rebut.policy.scanner import Scanner, shown
 
 _HEADER = re.compile(r"format[^\S\r\n]+(\w[\w-]*)")
 
@@ -23,7 +23,7 @@ class Header:
     def fitting(self, policy: Policy) -> Header:
         """The oldest version that can hold the policy."""
         drafted = policy.quotations or any(each.draft for each in policy.predicates)
-        return replace(self, version=2 if drafted else 1)
+        return replace(self, version=2 if drafted or any(rule.role for rule in policy.rules) else 1)
 
     def read(self, scanner: Scanner) -> bool:
         """Pass this line if it comes next. Another format, or an unknown version, is an error."""

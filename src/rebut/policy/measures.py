@@ -6,11 +6,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
 
+from rebut.logic.scanner import shown
 from rebut.policy import units
 from rebut.policy.formulas import Aggregate, Arithmetic, Expression, written
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Kind, Predicate
-from rebut.policy.scanner import shown
 
 
 @dataclass(frozen=True)

@@ -9,24 +9,21 @@ from functools import partial
 from typing import TypeVar
 
 from rebut.errors import ProgramError
+from rebut.logic.parsing import Clause
+from rebut.logic.scanner import printable, shown, suggestion
 from rebut.policy import fields
 from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim, Fact
 from rebut.policy.fields import read_fields, read_place, read_span
 from rebut.policy.formula_parser import FormulaParser
-from rebut.policy.formulas import Condition, Value
+from rebut.policy.formulas import Value
 from rebut.policy.header import POLICY, PROGRAM, Header
 from rebut.policy.policy import Passage, Policy
 from rebut.policy.records import Kind, Origin, Predicate, Priority, Quotation, Rule, Source, Unread
-from rebut.policy.scanner import STRING, printable, shown, suggestion
 from rebut.policy.validation import validate
 
 _Record = TypeVar("_Record")
 # No DeLP statement starts with two words, bar `prefer`, so these keywords are still free as predicates.
 _KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?:[\w"~]))')
-_LABEL = re.compile(rf"\w+|{STRING.pattern}")
-_COLON = re.compile(r":(?!-)")
-_ARROW = re.compile(r"-<|<-|<~|:-")
-_NOT_A_NAME = re.compile(r"[(.=]|-<|<-|<~|:-")
 _TRUTHS = {"yes": True, "no": False, "unsure": None}
 
 
@@ -174,47 +171,14 @@ class _Parser(FormulaParser):
         )
 
     def _rule_or_priority(self) -> Rule | Priority:
-        label, resume = self._label(), self.at
-        if self.accept("prefer") and not self.peek(_NOT_A_NAME):
-            return self._priority(label)
-        self.at = resume
-        head = self.head()
-        body: tuple[Condition, ...] = ()
-        if not (arrow := self.take(_ARROW)):
-            self.expect(".", "a full stop, `<-` or `-<`")
-        elif not self.accept("."):
-            body = self._body()
-        strict = not arrow or arrow[0] == "<-" or (arrow[0] == ":-" and not label)
-        return Rule(label, head, body, strict=strict, **read_fields(self, fields.RULE))
-
-    def _label(self) -> str:
-        resume = self.at
-        labelled = self.take(_LABEL) and self.peek(_COLON)
-        self.at = resume
-        if not labelled:
-            return ""
-        label = self.label()
-        self.take(_COLON)
-        return label
-
-    def _priority(self, label: str) -> Priority:
-        stronger = self._ranked()
-        self.expect("over")
-        weaker = self._ranked()
-        body: tuple[Condition, ...] = ()
-        if not self.accept("."):
-            self.expect("if", "a full stop or `if`")
-            body = self._body()
-        return Priority(stronger, weaker, body, label, **read_fields(self, fields.PRIORITY))
-
-    def _ranked(self) -> str:
-        start = self.ahead
-        return self._marked(self.label("a label or a predicate"), start)
-
-    def _body(self) -> tuple[Condition, ...]:
-        body = self.conditions()
-        self.expect(".", "a comma or a full stop")
-        return body
+        found = self.clause()
+        if isinstance(found, Clause):
+            return Rule(
+                found.label, found.head, found.body, strict=found.strict, **read_fields(self, fields.RULE)
+            )
+        return Priority(
+            found.stronger, found.weaker, found.body, found.label, **read_fields(self, fields.PRIORITY)
+        )
 
     def _reading(self) -> bool | Value | tuple[Value, ...] | None:
         for word, truth in _TRUTHS.items():

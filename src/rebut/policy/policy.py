@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from rebut.documents.document import Quote
+from rebut.logic.scanner import LINE_END
 from rebut.policy.formulas import Assignment, Literal, names, parts
 from rebut.policy.records import (
     BLANK,
@@ -21,7 +22,6 @@ from rebut.policy.records import (
     Source,
     Unread,
 )
-from rebut.policy.scanner import LINE_END
 
 
 @dataclass(frozen=True)

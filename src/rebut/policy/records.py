@@ -36,6 +36,13 @@ class Modality(StrEnum):
     FORBIDDEN = "forbidden"
 
 
+class Role(StrEnum):
+    """Whether a rule is the main point of its passage, or only supports or qualifies that point."""
+
+    NUCLEUS = "nucleus"
+    SATELLITE = "satellite"
+
+
 class Closing(StrEnum):
     """What follows when every route to a predicate fails."""
 
@@ -83,6 +90,7 @@ class Rule:
     weight: float = 1.0
     strict: bool = False
     modality: Modality | None = None
+    role: Role | None = None  #: set by a reader, whose `weight` follows from it and the relations
 
     @property
     def is_exception(self) -> bool:

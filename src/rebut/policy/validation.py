@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from graphlib import CycleError, TopologicalSorter
 
 from rebut import logic
 from rebut.errors import ProgramError
+from rebut.logic.scanner import shown, suggestion
 from rebut.logic.syntax import is_variable
 from rebut.policy.formulas import (
     Assignment,
@@ -16,19 +17,15 @@ from rebut.policy.formulas import (
     Condition,
     Formula,
     Literal,
-    Not,
     names,
     parts,
     spelled,
 )
 from rebut.policy.measures import require_alike
+from rebut.policy.plain import Locate, skeleton
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import UnitError
 from rebut.policy.records import BLANK, Kind, Predicate, Priority, Rule
-from rebut.policy.scanner import shown, suggestion
-
-#: The line and column of a statement, or of a part of it.
-Locate = Callable[[object, object], tuple[int | None, int | None]]
 
 
 @dataclass(frozen=True)
@@ -45,7 +42,7 @@ def validate(policy: Policy, locate: Locate | None = None) -> None:
             raise ProgramError(fault.problem, *locate(fault.statement, fault.part))
         label = getattr(fault.statement, "label", "")
         raise ProgramError(f"in {shown(label)}: {fault.problem}" if label else fault.problem)
-    logic.Program(_skeleton(policy, locate or (lambda *_: (None, None))))
+    logic.Program(skeleton(policy, locate or (lambda *_: (None, None))))
 
 
 def condition_problem(condition: Condition, policy: Policy) -> str | None:
@@ -151,56 +148,3 @@ def _formula_problems(part: Formula, known: dict[str, Predicate]) -> Iterator[st
         literals = (each for each in parts(part.conditions) if isinstance(each, Literal))
         if any(term and is_variable(term) for literal in literals for term in literal.arguments):
             yield "`at least … of` takes no variables; write one rule for each alternative"
-
-
-def _skeleton(policy: Policy, locate: Locate) -> Iterator[logic.Rule | logic.Priority]:
-    """The policy with each computed part as an opaque atom, for the reasoner's own checks.
-
-    Those find unsafe variables, circles of priorities and a strict part that contradicts itself.
-    """
-    for rule in policy.rules:
-        line, column = locate(rule, None)
-        body, assumed = _split(rule.body)
-        yield logic.Rule(
-            _atom(rule.head),
-            body,
-            assumptions=assumed,
-            strict=rule.strict,
-            label=rule.label or None,
-            line=line,
-            column=column,
-        )
-    mentioned = {
-        each.predicate for each in parts(_formulas(policy)) if isinstance(each, Literal) and each.arguments
-    }
-    for name in {name for each in policy.priorities for name in (each.stronger, each.weaker)} - mentioned:
-        if name in policy.vocabulary:
-            yield logic.Rule(logic.Literal(name))
-    for each in policy.priorities:
-        line, column = locate(each, None)
-        body, assumed = _split(each.body)
-        yield logic.Priority(
-            each.stronger,
-            each.weaker,
-            body,
-            assumptions=assumed,
-            label=each.label or None,
-            line=line,
-            column=column,
-        )
-
-
-def _formulas(policy: Policy) -> Iterator[Formula]:
-    for rule in policy.rules:
-        yield from (rule.head, *rule.body)
-
-
-def _split(body: tuple[Condition, ...]) -> tuple[tuple[logic.Literal, ...], tuple[logic.Literal, ...]]:
-    assumed = tuple(_atom(each.literal) for each in body if isinstance(each, Not))
-    return tuple(_atom(each) for each in body if not isinstance(each, Not)), assumed
-
-
-def _atom(formula: Formula) -> logic.Literal:
-    if isinstance(formula, Literal):
-        return logic.Literal(formula.predicate, formula.arguments, formula.negated)
-    return logic.Literal(str(formula))

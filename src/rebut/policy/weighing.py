@@ -14,7 +14,7 @@ from rebut.documents.files import read_text
 from rebut.errors import InputError
 from rebut.outputs import save_output
 from rebut.policy.policy import Policy
-from rebut.policy.records import Rule
+from rebut.policy.records import Role, Rule
 
 
 class WeightsFile(BaseModel):
@@ -33,11 +33,10 @@ def reweigh(policy: Policy, weights: Weights) -> Policy:
 
 
 def weight_of(rule: Rule, weights: Weights) -> float:
-    """A weight that the shipped coefficients did not give is a person's or a model's, and stays."""
-    for nucleus in (True, False):
-        if rule.weight == Weights.default().of(rule.relations, nucleus):
-            return weights.of(rule.relations, nucleus)
-    return rule.weight
+    """A rule with no role was written by a person, and so was a weight that its role does not give."""
+    nucleus = rule.role is Role.NUCLEUS
+    edited = rule.role is None or rule.weight != Weights.default().of(rule.relations, nucleus)
+    return rule.weight if edited else weights.of(rule.relations, nucleus)
 
 
 def load_weights(path: Path) -> Weights:

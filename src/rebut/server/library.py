@@ -12,8 +12,8 @@ from rebut.checking.checker import Checker
 from rebut.documents.document import Document
 from rebut.documents.sources import read_document
 from rebut.errors import InputError
+from rebut.logic.scanner import suggestion
 from rebut.policy.policy import Policy
-from rebut.policy.scanner import suggestion
 from rebut.readers.reader import Reader
 from rebut.server.batching import SharedReader
 

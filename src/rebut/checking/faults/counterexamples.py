@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from rebut.checking import wording
-from rebut.checking.bounds import NEGATED
 from rebut.checking.faults.routes import Assertion, Route, routes_against, routes_for, subjects, switches
-from rebut.checking.lowering import Lowering
 from rebut.checking.thresholds import Thresholds
+from rebut.deciding.evaluation import Evaluation
 from rebut.errors import InputError
+from rebut.policy import wording
+from rebut.policy.bounds import NEGATED
 from rebut.policy.case import Fact
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind
@@ -20,18 +20,18 @@ def negation(said: Assertion) -> Assertion:
     return ~said if isinstance(said, Literal) else replace(said, operator=NEGATED[said.operator])
 
 
-def in_words(said: Iterable[Assertion], case: Lowering) -> str:
+def in_words(said: Iterable[Assertion], case: Evaluation) -> str:
     return " ".join(dict.fromkeys(wording.sentence(each, case.policy.vocabulary) for each in said))
 
 
-def this_case(given: Iterable[Assertion], result: Assertion, case: Lowering) -> str:
+def this_case(given: Iterable[Assertion], result: Assertion, case: Evaluation) -> str:
     return f"This very case: {in_words(given, case)} Result: {in_words([result], case)}".replace("  ", " ")
 
 
-def another_case(given: Sequence[Assertion], result: Assertion, case: Lowering) -> str | None:
+def another_case(given: Sequence[Assertion], result: Assertion, case: Evaluation) -> str | None:
     """In words, if the policy warrants `result` for a case of which only `given` is known."""
     asked = [Fact(each.name, False) for each in case.policy.predicates if each.ask and each.kind.is_yes_no]
-    imagined: Lowering | None = Lowering(replace(case.program, facts=tuple(asked), assume="exceptions"))
+    imagined: Evaluation | None = Evaluation(replace(case.program, facts=tuple(asked), assume="exceptions"))
     for each in given:
         imagined = imagined and _supposing(each, imagined, given)
     if imagined and _all_hold([*given, result], imagined):
@@ -39,7 +39,7 @@ def another_case(given: Sequence[Assertion], result: Assertion, case: Lowering) 
     return None
 
 
-def refutation(said: Assertion, kept: Sequence[Assertion], case: Lowering) -> str | None:
+def refutation(said: Assertion, kept: Sequence[Assertion], case: Evaluation) -> str | None:
     """A case where `kept` holds and `said` fails: every route to it fails, or one against it applies."""
     routes = routes_for(said, case)
     trials = [_failures(routes, kept, case)]
@@ -48,14 +48,14 @@ def refutation(said: Assertion, kept: Sequence[Assertion], case: Lowering) -> st
     return next(filter(None, found), None)
 
 
-def _all_hold(said: Iterable[Assertion], imagined: Lowering) -> bool:
+def _all_hold(said: Iterable[Assertion], imagined: Evaluation) -> bool:
     try:
         return all(imagined.judge(each).truth for each in said)
     except InputError:
         return False  # a made-up value leaves the policy's arithmetic meaningless
 
 
-def _failures(routes: Sequence[Route], kept: Sequence[Assertion], case: Lowering) -> list[Assertion]:
+def _failures(routes: Sequence[Route], kept: Sequence[Assertion], case: Evaluation) -> list[Assertion]:
     """One failing condition for each route."""
     failing = list(kept)
     for route in routes:
@@ -67,7 +67,7 @@ def _failures(routes: Sequence[Route], kept: Sequence[Assertion], case: Lowering
     return failing[len(kept) :]
 
 
-def _supposing(said: Assertion, case: Lowering, others: Sequence[Assertion]) -> Lowering | None:
+def _supposing(said: Assertion, case: Evaluation, others: Sequence[Assertion]) -> Evaluation | None:
     """The case with `said` made true. Of a number's values, one that suits the `others` is preferred."""
     if _all_hold([said], case):
         return case
@@ -75,7 +75,7 @@ def _supposing(said: Assertion, case: Lowering, others: Sequence[Assertion]) -> 
     return max(fitting, key=lambda each: sum(_all_hold([other], each) for other in others), default=None)
 
 
-def _variants(said: Assertion, case: Lowering, others: Sequence[Assertion]) -> Iterator[Lowering]:
+def _variants(said: Assertion, case: Evaluation, others: Sequence[Assertion]) -> Iterator[Evaluation]:
     facts = [Fact(said.predicate, not said.negated)] if isinstance(said, Literal) else []
     for name in () if facts else names([said]):
         if case.predicate(name).kind in (Kind.NUMBER, Kind.DATE):
@@ -83,4 +83,4 @@ def _variants(said: Assertion, case: Lowering, others: Sequence[Assertion]) -> I
             facts += [
                 Fact(name, value) for each in tests for value in Thresholds(name, each, case).values(None)
             ]
-    return (Lowering(replace(case.program, facts=(*case.program.facts, fact))) for fact in facts)
+    return (Evaluation(replace(case.program, facts=(*case.program.facts, fact))) for fact in facts)

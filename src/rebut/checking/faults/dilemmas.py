@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from rebut.checking.faults.counterexamples import another_case, in_words
 from rebut.checking.faults.forms import Fault, Form
 from rebut.checking.faults.routes import Route, meant, routes_for, subjects
-from rebut.checking.lowering import Lowering
+from rebut.deciding.evaluation import Evaluation
 from rebut.documents.document import Quote
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind, Modality, Rule
@@ -22,7 +22,7 @@ _ADJACENT = 4  # characters between one sentence and the next
 
 
 class Dilemma:
-    def __init__(self, step: Step, case: Lowering) -> None:
+    def __init__(self, step: Step, case: Evaluation) -> None:
         self._step, self._case, self._policy = step, case, case.policy
         said = [(each.span, meant(each, case.policy)) for each in step.options]
         self._named = [each for _, each in said if each]

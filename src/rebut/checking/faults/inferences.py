@@ -16,8 +16,8 @@ from rebut.checking.faults.routes import (
     subjects,
     switches,
 )
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import Reason
+from rebut.deciding.evaluation import Evaluation
 from rebut.policy.case import Fact
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Closing, Kind, Rule
@@ -27,7 +27,7 @@ from rebut.readers.reader import Statement, Step
 class Inference:
     """One step, held against the case. `steps` are all of the answer's, since they may support each other."""
 
-    def __init__(self, step: Step, conclusion: Assertion, steps: Sequence[Step], case: Lowering) -> None:
+    def __init__(self, step: Step, conclusion: Assertion, steps: Sequence[Step], case: Evaluation) -> None:
         self._step, self._conclusion, self._steps, self._policy = step, conclusion, steps, case.policy
         self._read = {each: said for each in step.premises if (said := meant(each, case.policy))}
         self._asserted = {each: said for each, said in self._read.items() if each.asserted}
@@ -246,7 +246,7 @@ class Inference:
         quoted = [f"“{fact.quote.text}”" for fact in facts if fact and fact.quote]
         return " ".join([in_words([negation(said)], self._case), *quoted[:1]])
 
-    def _with_what_is_given(self, case: Lowering) -> Lowering:
+    def _with_what_is_given(self, case: Evaluation) -> Evaluation:
         """Add the premises that only the steps' reading found in the case. Drop its word on the outcome."""
         decided = [name for name in names([self._conclusion]) if case.predicate(name).kind is Kind.OUTCOME]
         facts = [each for each in case.program.facts if each.predicate not in decided]
@@ -256,7 +256,7 @@ class Inference:
             if each.given and isinstance(said, Literal) and said.predicate not in decided
         ]
         same = tuple(facts) == case.program.facts
-        return case if same else Lowering(replace(case.program, facts=tuple(facts)))
+        return case if same else Evaluation(replace(case.program, facts=tuple(facts)))
 
 
 def _rules(routes: Sequence[Route]) -> tuple[Rule, ...]:

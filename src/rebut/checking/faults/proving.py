@@ -9,8 +9,8 @@ from rebut.checking.faults.dilemmas import Dilemma
 from rebut.checking.faults.inferences import Inference
 from rebut.checking.faults.routes import meant
 from rebut.checking.known import known_facts
-from rebut.checking.lowering import Lowering
 from rebut.checking.report import Report, Written
+from rebut.deciding.evaluation import Evaluation
 from rebut.fallacies import Fallacy
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formula_parser import parse_condition
@@ -26,7 +26,7 @@ def formal_faults(
         return ()
     known = {name: value for name, value in (facts or {}).items() if name in program.policy.vocabulary}
     unsure = [Fact(name, None) for name, value in known.items() if value is None]
-    case = Lowering(replace(program, facts=(*unsure, *known_facts(program.policy, known), *program.facts)))
+    case = Evaluation(replace(program, facts=(*unsure, *known_facts(program.policy, known), *program.facts)))
     found: dict[object, Fallacy] = {}
     for step in steps:
         conclusion = meant(step.conclusion, program.policy)

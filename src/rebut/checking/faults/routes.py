@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import combinations, islice, product
 
-from rebut.checking.bounds import Bound, limit_rule
-from rebut.checking.lowering import Lowering
+from rebut.deciding.evaluation import Evaluation
 from rebut.errors import InputError
+from rebut.policy.bounds import Bound, limit_rule
 from rebut.policy.formula_parser import parse_condition
 from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, names
 from rebut.policy.policy import Policy
@@ -31,14 +31,14 @@ class Route:
     through: tuple[Literal, ...] = ()  #: what is derived on the way
     unless: tuple[Literal, ...] = ()  #: what switches it off
 
-    def applies(self, case: Lowering) -> bool:
+    def applies(self, case: Evaluation) -> bool:
         """Whether its conditions hold, whatever its exceptions do."""
         return all(case.judge(each).truth for each in self.conditions)
 
-    def is_off(self, case: Lowering) -> bool:
+    def is_off(self, case: Evaluation) -> bool:
         return any(case.judge(each).truth for each in self.unless)
 
-    def is_open(self, case: Lowering) -> bool:
+    def is_open(self, case: Evaluation) -> bool:
         """Whether nothing that is known rules it out."""
         failed = any(case.judge(each).truth is False for each in (*self.conditions, *self.through))
         return not failed and not self.is_off(case)
@@ -71,17 +71,17 @@ def subjects(said: Iterable[Assertion], policy: Policy) -> frozenset[str]:
     return frozenset([*found, *(name for rule in limits if rule for name in rule.reads)]) - {"today"}
 
 
-def routes_for(said: Assertion, case: Lowering) -> list[Route]:
+def routes_for(said: Assertion, case: Evaluation) -> list[Route]:
     if isinstance(said, Comparison):
         return _to_amount(said, True, case)
     return list(islice(_routes(said, case, (said.predicate,)), MOST_ROUTES))
 
 
-def routes_against(said: Assertion, case: Lowering) -> list[Route]:
+def routes_against(said: Assertion, case: Evaluation) -> list[Route]:
     return _to_amount(said, False, case) if isinstance(said, Comparison) else routes_for(~said, case)
 
 
-def switches(routes: Sequence[Route], case: Lowering) -> list[Route]:
+def switches(routes: Sequence[Route], case: Evaluation) -> list[Route]:
     """The ways of switching these routes off."""
     off = dict.fromkeys(each for route in routes for each in route.unless)
     return [
@@ -92,7 +92,7 @@ def switches(routes: Sequence[Route], case: Lowering) -> list[Route]:
     ]
 
 
-def _to_amount(said: Comparison, agreeing: bool, case: Lowering) -> list[Route]:
+def _to_amount(said: Comparison, agreeing: bool, case: Evaluation) -> list[Route]:
     if not (bound := Bound.of(said)):
         return []
     rules = [
@@ -104,13 +104,13 @@ def _to_amount(said: Comparison, agreeing: bool, case: Lowering) -> list[Route]:
     return list(islice(found, MOST_ROUTES))
 
 
-def _routes(goal: Literal, case: Lowering, path: tuple[str, ...]) -> Iterator[Route]:
+def _routes(goal: Literal, case: Evaluation, path: tuple[str, ...]) -> Iterator[Route]:
     for rule in case.policy.rules_for(goal.predicate):
         if rule.head == goal:
             yield from _all(rule, rule.body, case, path)
 
 
-def _all(rule: Rule, body: Sequence[Condition], case: Lowering, path: tuple[str, ...]) -> Iterator[Route]:
+def _all(rule: Rule, body: Sequence[Condition], case: Evaluation, path: tuple[str, ...]) -> Iterator[Route]:
     ways = [list(islice(_one(rule, each, case, path), MOST_ROUTES)) for each in body]
     for parts in product(*ways):
         yield Route(
@@ -121,7 +121,7 @@ def _all(rule: Rule, body: Sequence[Condition], case: Lowering, path: tuple[str,
         )
 
 
-def _one(rule: Rule, condition: Condition, case: Lowering, path: tuple[str, ...]) -> Iterator[Route]:
+def _one(rule: Rule, condition: Condition, case: Evaluation, path: tuple[str, ...]) -> Iterator[Route]:
     if isinstance(condition, Not):
         yield Route(rule, unless=(condition.literal,))
     elif isinstance(condition, AtLeast):
@@ -134,7 +134,7 @@ def _one(rule: Rule, condition: Condition, case: Lowering, path: tuple[str, ...]
         yield Route(rule, (condition,))
 
 
-def _is_derived(literal: Literal, case: Lowering, path: tuple[str, ...]) -> bool:
+def _is_derived(literal: Literal, case: Evaluation, path: tuple[str, ...]) -> bool:
     name, policy = literal.predicate, case.policy
     if name in path or len(path) > _DEEPEST or literal.arguments or limit_rule(policy, name):
         return False

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -16,7 +15,6 @@ if TYPE_CHECKING:
     from rebut.policy.policy import Policy
 
 _FORMATS = ("text", "json", "dot", "mermaid")
-_POLICY_HEADER = re.compile(r"^\s*format\s+rebut-", re.MULTILINE)
 
 
 def query(
@@ -70,18 +68,10 @@ def query(
 
 
 def _read(file: Path) -> list[Rule | Priority] | Policy:
-    """A plain program, or else a policy file. If it is neither, the later fault is the real one."""
-    from rebut.documents.files import read_text
-    from rebut.logic.parsing import parse_statements
+    """What a file holds says which it is. A `format` line makes no difference."""
+    from rebut.policy.plain import plain_program
+    from rebut.policy.policy import Policy
 
-    text = read_text(file)
-    try:
-        return parse_statements(text)
-    except ProgramError as plain:
-        from rebut.policy.policy import Policy
-
-        try:
-            return Policy.parse(text)
-        except ProgramError as other:
-            later = (other.line or 0) > (plain.line or 0)
-            raise (other if later or _POLICY_HEADER.search(text) else plain) from None
+    policy = Policy.load(file)
+    plain = plain_program(policy)
+    return policy if plain is None else plain

@@ -17,8 +17,8 @@ from rebut.checking.report import Reason
 from rebut.errors import InputError
 from rebut.evaluation.datasets.files import Record, Text, json_rows, locate, refusal, text_of, validated
 from rebut.evaluation.rows import Label, Row
+from rebut.logic.scanner import suggestion
 from rebut.policy.policy import Policy
-from rebut.policy.scanner import suggestion
 
 _COPIED = {"assume", "require_complete", "reason", "omitted", "instead", "disagreements"}
 

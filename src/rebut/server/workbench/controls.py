@@ -7,9 +7,9 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
-from rebut.checking import wording
 from rebut.checking.known import as_written
 from rebut.checking.report import Report
+from rebut.policy import wording
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal, names
 from rebut.policy.records import Kind, Predicate

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
+from dataclasses import replace
+
 from rebut import logic
-from rebut.checking.findings import Application, Finding, atom_of
-from rebut.checking.report import Reason
-from rebut.checking.standing import Standing
+from rebut.deciding.findings import Application, Finding, atom_of
+from rebut.deciding.standing import Standing
+from rebut.deciding.verdict import Reason
 from rebut.logic import Literal as Atom
 from rebut.policy.case import Fact
 from rebut.policy.formulas import Literal
@@ -48,3 +51,9 @@ def fits(predicate: Predicate, value: object) -> bool:
         and (not isinstance(each, Quantity) or not predicate.unit or each.fits(predicate.unit))
         for each in (value if isinstance(value, tuple) else [value])
     )
+
+
+def last_word(predicate: Predicate, facts: Mapping[Literal, Fact]) -> Fact | None:
+    """What the case says of a predicate. A value of the wrong type or unit is an unsure reading."""
+    fact = facts.get(Literal(predicate.name)) if predicate.kind is not Kind.SWITCH else None
+    return fact if fact is None or fits(predicate, fact.value) else replace(fact, value=None)

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 
-from rebut.checking.findings import Application
-from rebut.checking.standing import Standing
+from rebut.deciding.findings import Application
+from rebut.deciding.standing import Standing
 from rebut.policy.formulas import Condition, Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Priority

@@ -6,18 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from rebut import logic
-from rebut.checking.bounds import Bound
-from rebut.checking.citations import citations_hold
-from rebut.checking.closing import closing
-from rebut.checking.findings import Application, Finding, atom_of
-from rebut.checking.lowering import Lowering
-from rebut.checking.modality import bears_out
-from rebut.checking.reasoning import Inquiry
-from rebut.checking.report import Reason, Verdict
-from rebut.checking.standing import Standing, at_least
+from rebut.deciding.citations import citations_hold
+from rebut.deciding.close import closing
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.findings import Application, Finding, atom_of
+from rebut.deciding.inquiry import Inquiry
+from rebut.deciding.modality import bears_out
+from rebut.deciding.standing import Standing, at_least
+from rebut.deciding.verdict import Reason, Verdict
 from rebut.documents.document import Quote
 from rebut.logic import Literal as Atom
 from rebut.logic.grounding import match, substitute
+from rebut.policy.bounds import Bound
 from rebut.policy.case import Claim, Fact
 from rebut.policy.formulas import Comparison, Literal, names
 from rebut.policy.quantity import Quantity
@@ -28,7 +28,7 @@ from rebut.policy.records import Closing, Kind
 class Ruling:
     """`goal` is what the reasoner was asked; the claim says that it holds, unless `opposed`."""
 
-    lowering: Lowering
+    evaluation: Evaluation
     standing: Standing
     inquiry: Inquiry | None = None
     goal: Atom | None = None
@@ -47,21 +47,21 @@ class Ruling:
         return self.standing.reason if self.standing.truth is None else None
 
 
-def rule_on(claim: Claim, lowering: Lowering) -> Ruling:
-    """`lowering` is the case as it stands. A claim that supposes something gets one of its own."""
+def rule_on(claim: Claim, evaluation: Evaluation) -> Ruling:
+    """`evaluation` is the case as it stands. A claim that supposes something gets one of its own."""
     about = claim.literal
-    if about is None or not all(name in lowering.policy.vocabulary for name in names([about])):
+    if about is None or not all(name in evaluation.policy.vocabulary for name in names([about])):
         reason = Reason.UNCLEAR if claim.unclear else Reason.NOT_COVERED
-        return Ruling(lowering, Standing(None, gaps=_open(reason).gaps))
-    lowering, supposed = _suppose(claim, names([about]), lowering)
+        return Ruling(evaluation, Standing(None, gaps=_open(reason).gaps))
+    evaluation, supposed = _suppose(claim, names([about]), evaluation)
     ruling = (
-        _on_literal(about, claim, lowering) if isinstance(about, Literal) else _on_amount(about, lowering)
+        _on_literal(about, claim, evaluation) if isinstance(about, Literal) else _on_amount(about, evaluation)
     )
-    reach = set(lowering.policy.reach(*names([about])))
-    unread = tuple(each.quote for each in lowering.policy.unread if reach.intersection(each.outcomes))
+    reach = set(evaluation.policy.reach(*names([about])))
+    unread = tuple(each.quote for each in evaluation.policy.unread if reach.intersection(each.outcomes))
     if claim.unclear or unread:
         ruling = _withheld(ruling, Reason.UNCLEAR)
-    elif ruling.standing.truth and not citations_hold(claim, lowering):
+    elif ruling.standing.truth and not citations_hold(claim, evaluation):
         ruling = _withheld(ruling, Reason.NOT_COVERED)
     return replace(ruling, supposed=supposed, unread=unread)
 
@@ -75,37 +75,41 @@ def _withheld(ruling: Ruling, reason: Reason) -> Ruling:
 
 
 def _suppose(
-    claim: Claim, targets: Sequence[str], lowering: Lowering
-) -> tuple[Lowering, tuple[Literal | Comparison, ...]]:
+    claim: Claim, targets: Sequence[str], evaluation: Evaluation
+) -> tuple[Evaluation, tuple[Literal | Comparison, ...]]:
     """Add what the claim takes for granted. Drop the case's word on the very outcome that it claims."""
-    program = lowering.program
-    decided = {name for name in targets if lowering.predicate(name).kind in (Kind.OUTCOME, Kind.AMOUNT)}
+    program = evaluation.program
+    decided = {name for name in targets if evaluation.predicate(name).kind in (Kind.OUTCOME, Kind.AMOUNT)}
     kept = [each for each in program.facts if each.predicate not in decided or each.arguments]
     supposed = tuple(
         each
         for each in claim.provided
         if not set(targets).intersection(names([each]))
-        and ((standing := lowering.judge(each)).truth is None or standing.presumed)
+        and ((standing := evaluation.judge(each)).truth is None or standing.presumed)
     )
     if not supposed and len(kept) == len(program.facts):
-        return lowering, ()
+        return evaluation, ()
     kept += [
         Fact(each.predicate, not each.negated, arguments=each.arguments)
         for each in supposed
         if isinstance(each, Literal)
     ]
     comparisons = [each for each in supposed if isinstance(each, Comparison)]
-    return Lowering(replace(program, facts=tuple(kept)), comparisons), supposed
+    return Evaluation(replace(program, facts=tuple(kept)), comparisons), supposed
 
 
-def _on_literal(literal: Literal, claim: Claim, lowering: Lowering) -> Ruling:
+def _on_literal(literal: Literal, claim: Claim, evaluation: Evaluation) -> Ruling:
     name, goal = literal.predicate, atom_of(literal)
-    predicate, found, standing = lowering.predicate(name), lowering.finding(name), lowering.judge(literal)
+    predicate, found, standing = (
+        evaluation.predicate(name),
+        evaluation.finding(name),
+        evaluation.judge(literal),
+    )
     if predicate.kind is Kind.SWITCH or not predicate.kind.is_yes_no or goal.variables:
-        return Ruling(lowering, _open(Reason.NOT_COVERED))
-    inquiry = lowering.inquiry([name], goal=goal)
+        return Ruling(evaluation, _open(Reason.NOT_COVERED))
+    inquiry = evaluation.arguer.inquiry([name], goal=goal)
     if literal.arguments:
-        standing = _of_instance(goal, inquiry, lowering)
+        standing = _of_instance(goal, inquiry, evaluation)
     elif standing.truth is None:
         standing = _worth_asking(literal, found, standing)
     elif inquiry.truth(goal) is not standing.truth:
@@ -120,7 +124,7 @@ def _on_literal(literal: Literal, claim: Claim, lowering: Lowering) -> Ruling:
                 and bears_out([each], predicate, denied=literal.negated, claimed=claim.modality)
             ]
             standing = replace(at_least(1, stronger or [_open(Reason.NOT_COVERED)]), reads=standing.reads)
-    return Ruling(lowering, standing, inquiry, goal)
+    return Ruling(evaluation, standing, inquiry, goal)
 
 
 def _worth_asking(literal: Literal, found: Finding, standing: Standing) -> Standing:
@@ -135,19 +139,19 @@ def _worth_asking(literal: Literal, found: Finding, standing: Standing) -> Stand
     return standing
 
 
-def _of_instance(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Standing:
+def _of_instance(goal: Atom, inquiry: Inquiry, evaluation: Evaluation) -> Standing:
     if (truth := inquiry.truth(goal)) is not None:
         return Standing(truth)
     if inquiry.is_disputed(goal):
         return _open(Reason.CONFLICT)
-    return at_least(1, [*_unknown_premises(goal, inquiry, lowering)] or [_open(Reason.NOT_COVERED)])
+    return at_least(1, [*_unknown_premises(goal, inquiry, evaluation)] or [_open(Reason.NOT_COVERED)])
 
 
-def _unknown_premises(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Iterator[Standing]:
+def _unknown_premises(goal: Atom, inquiry: Inquiry, evaluation: Evaluation) -> Iterator[Standing]:
     """The facts that rules with variables would need in order to reach the goal."""
     wanted = [goal]
     for atom in wanted:
-        rules = lowering.policy.rules_for(atom.predicate)
+        rules = evaluation.policy.rules_for(atom.predicate)
         if not any(rule.body for rule in rules):
             yield Standing.open(Reason.MISSING_FACT, Literal(atom.predicate, False, atom.args))
         for rule in rules:
@@ -163,32 +167,36 @@ def _unknown_premises(goal: Atom, inquiry: Inquiry, lowering: Lowering) -> Itera
                     wanted += [each for each, truth in truths.items() if not truth and each not in wanted]
 
 
-def _on_amount(comparison: Comparison, lowering: Lowering) -> Ruling:
-    standing, bound = lowering.judge(comparison), Bound.of(comparison)
-    found = lowering.finding(bound.name) if bound else None
+def _on_amount(comparison: Comparison, evaluation: Evaluation) -> Ruling:
+    standing, bound = evaluation.judge(comparison), Bound.of(comparison)
+    found = evaluation.finding(bound.name) if bound else None
     if not (bound and found and found.applications):
         goal = Atom(str(comparison))
-        return Ruling(lowering, standing, lowering.inquiry(names([comparison]), goal=goal), goal)
+        return Ruling(evaluation, standing, evaluation.arguer.inquiry(names([comparison]), goal=goal), goal)
     if found.winners and standing.truth is not None:
         return Ruling(
-            lowering, standing, lowering.inquiry([bound.name]), found.winners[0].head, not standing.truth
+            evaluation,
+            standing,
+            evaluation.arguer.inquiry([bound.name]),
+            found.winners[0].head,
+            not standing.truth,
         )
     routes = [each for each in found.applications if each.value is None or bound.admits(each.value)]
     goal = next((each.head for each in routes if each.lowered and each.head), Atom(str(comparison)))
-    if not found.winners and _is_closed(bound, routes, lowering):
+    if not found.winners and _is_closed(bound, routes, evaluation):
         rule = closing(f"{bound.name} #closing", ~Literal(bound.name), ~goal, routes)
         assert rule.lowered
         ranks = [logic.Priority(rule.key, each.key) for each in routes if each.lowered]
-        inquiry = lowering.inquiry([bound.name], also=[rule.lowered, *ranks])
-        return Ruling(lowering, replace(~rule.standing, reads=standing.reads), inquiry, goal, closing=rule)
-    return Ruling(lowering, standing, lowering.inquiry([bound.name]), goal)
+        inquiry = evaluation.arguer.inquiry([bound.name], also=[rule.lowered, *ranks])
+        return Ruling(evaluation, replace(~rule.standing, reads=standing.reads), inquiry, goal, closing=rule)
+    return Ruling(evaluation, standing, evaluation.arguer.inquiry([bound.name]), goal)
 
 
-def _is_closed(bound: Bound, routes: Sequence[Application], lowering: Lowering) -> bool:
+def _is_closed(bound: Bound, routes: Sequence[Application], evaluation: Evaluation) -> bool:
     """Whether every route to the amount claimed fails. That no fee applies does not defeat "it is free"."""
-    predicate = lowering.predicate(bound.name)
+    predicate = evaluation.predicate(bound.name)
     if predicate.kind is not Kind.AMOUNT or predicate.closing is Closing.OPEN:
         return False
     free = isinstance(bound.value, Quantity) and bound.admits(Quantity(0, bound.value.unit))
-    free = free and lowering.finding(bound.name).has_no_route
+    free = free and evaluation.finding(bound.name).has_no_route
     return bool(routes) and not free and all(each.standing.truth is False for each in routes)

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator, Mapping
 from datetime import date, datetime
 
-from rebut.checking.bounds import NEGATED, Bound
+from rebut.policy.bounds import NEGATED, Bound
 from rebut.policy.formulas import (
     Aggregate,
     Arithmetic,

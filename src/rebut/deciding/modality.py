@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from rebut.checking.findings import Application
+from rebut.deciding.findings import Application
 from rebut.policy.records import Closing, Modality, Predicate
 
 _FORCE = {Modality.PERMITTED: 1, Modality.RECOMMENDED: 2, Modality.REQUIRED: 3}

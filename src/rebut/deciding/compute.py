@@ -7,12 +7,12 @@ from dataclasses import dataclass, replace
 from typing import Protocol
 
 from rebut import logic
-from rebut.checking.bounds import Bound
-from rebut.checking.findings import Finding
-from rebut.checking.report import Reason
-from rebut.checking.standing import Standing, all_of
+from rebut.deciding.scope import Scope
+from rebut.deciding.standing import Standing, all_of
+from rebut.deciding.verdict import Reason
 from rebut.errors import ProgramError
 from rebut.logic import Literal as Atom
+from rebut.policy.bounds import Bound
 from rebut.policy.computing import compute, holds
 from rebut.policy.formulas import (
     Aggregate,
@@ -28,23 +28,19 @@ from rebut.policy.formulas import (
     names,
     written,
 )
-from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Closing
 from rebut.policy.units import powers
 
 
-class Scope(Protocol):
+class Itemised(Scope, Protocol):
     """A case as a whole, or as it is for one of several items."""
 
-    policy: Policy
     measures: Measures
-
-    def finding(self, name: str) -> Finding: ...
 
     def is_settled(self, name: str) -> bool: ...
 
-    def for_item(self, item: int | None) -> Scope: ...
+    def for_item(self, item: int | None) -> Itemised: ...
 
 
 @dataclass(frozen=True)
@@ -57,7 +53,7 @@ class Measured:
 
 
 class Measures:
-    def __init__(self, scope: Scope, counts: Mapping[str, int], supposed: Sequence[Comparison]) -> None:
+    def __init__(self, scope: Itemised, counts: Mapping[str, int], supposed: Sequence[Comparison]) -> None:
         self._scope, self._counts, self._supposed = scope, counts, supposed
         self.rules: dict[Atom, logic.Rule] = {}
         self.bounds: dict[Atom, Bound] = {}
@@ -124,7 +120,7 @@ class Measures:
                 if one != other and self.bounds[one].implies(self.bounds[other]):
                     yield logic.Rule(other, (one,), strict=True)
 
-    def item_scopes(self, formula: Formula) -> list[Scope] | None:
+    def item_scopes(self, formula: Formula) -> list[Itemised] | None:
         """A scope for each item that the formula is about, other than through a total; None if none."""
         if not self._counts:
             return None

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 from rebut import logic
-from rebut.checking.findings import Application, atom_of
-from rebut.checking.standing import all_of
+from rebut.deciding.findings import Application, atom_of
+from rebut.deciding.standing import all_of
 from rebut.logic import Literal as Atom
 from rebut.policy.formulas import Head, Literal
 from rebut.policy.records import Closing, Kind, Predicate, Rule

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-from rebut.checking import wording
-from rebut.checking.findings import Application
-from rebut.checking.lowering import Lowering
-from rebut.checking.rulings import Ruling
+from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.findings import Application
+from rebut.deciding.rulings import Ruling
 from rebut.logic import Argument
+from rebut.policy import wording
 from rebut.policy.case import Claim
 from rebut.policy.formulas import Assignment, names
 from rebut.policy.records import Kind
@@ -18,9 +18,9 @@ class Arguments:
     """Finds the rule of the policy behind each of the reasoner's arguments."""
 
     def __init__(self, claim: Claim, ruling: Ruling) -> None:
-        lowering = ruling.lowering
-        reach = lowering.policy.reach(*names([claim.literal] if claim.literal else []))
-        found = [each for name in reach for each in lowering.finding(name).applications]
+        evaluation = ruling.evaluation
+        reach = evaluation.policy.reach(*names([claim.literal] if claim.literal else []))
+        found = [each for name in reach for each in evaluation.finding(name).applications]
         self._by_key = {each.key: each for each in (*found, ruling.closing) if each}
         self._by_head = {each.head: each for each in reversed(found) if each.standing.truth}
 
@@ -34,12 +34,12 @@ class Arguments:
         return [self._by_key[rule.label] for rule in argument.rules if rule.label in self._by_key]
 
 
-def conclusion(application: Application, lowering: Lowering) -> str:
-    head, vocabulary = application.rule.head, lowering.policy.vocabulary
+def conclusion(application: Application, evaluation: Evaluation) -> str:
+    head, vocabulary = application.rule.head, evaluation.policy.vocabulary
     if isinstance(head, Assignment):
         return wording.sentence(replace(head, value=application.value or head.value), vocabulary)
-    if lowering.predicate(head.predicate).kind is Kind.SWITCH:
+    if evaluation.predicate(head.predicate).kind is Kind.SWITCH:
         return "An exception applies."
-    if not lowering.predicate(head.predicate).kind.is_yes_no:
+    if not evaluation.predicate(head.predicate).kind.is_yes_no:
         return "No rule gives that amount."
     return wording.sentence(head, vocabulary)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
-from rebut.checking.report import Reason
+from rebut.deciding.verdict import Reason
 from rebut.logic import Literal as Atom
 from rebut.policy.formulas import Condition, Literal
 

@@ -1,11 +1,12 @@
-"""What lowering finds: how each rule fares in a case, and where that leaves each predicate."""
+"""What an evaluation finds: how each rule fares in a case, and where that leaves each predicate."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from rebut import logic
-from rebut.checking.standing import Standing
+from rebut.deciding.standing import Standing
+from rebut.deciding.verdict import Reason
 from rebut.logic import Literal as Atom
 from rebut.logic.syntax import quote
 from rebut.policy.case import Fact
@@ -67,3 +68,8 @@ def atom_of(literal: Literal) -> Atom:
 
 def value_atom(name: str, value: Value) -> Atom:
     return Atom(name, (quote(written(value)),))
+
+
+def disputed(literal: Literal) -> Standing:
+    """The standing of a literal that only the reasoner can settle."""
+    return replace(Standing.open(Reason.CONFLICT, literal), shown=(atom_of(literal),))

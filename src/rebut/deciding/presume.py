@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 
-from rebut.checking.findings import Application
-from rebut.checking.ranks import Order
-from rebut.checking.report import Reason
-from rebut.checking.standing import Standing, once
+from rebut.deciding.findings import Application
+from rebut.deciding.ranks import Order
+from rebut.deciding.standing import Standing, once
+from rebut.deciding.verdict import Reason
 from rebut.policy.formulas import AtLeast, Condition, Literal
 from rebut.policy.policy import Policy
 

@@ -2,17 +2,30 @@
 
 from __future__ import annotations
 
+import typing
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 
-from rebut.checking.backing import Arguments, conclusion
-from rebut.checking.report import Influence, Reason
-from rebut.checking.rulings import Ruling
+from rebut.deciding.backing import Arguments, conclusion
+from rebut.deciding.rulings import Ruling
+from rebut.deciding.verdict import Reason
 from rebut.logic import Argument
 from rebut.logic.qbaf import combine
 from rebut.policy.case import Claim
 from rebut.policy.formulas import Literal, names
 
 _BASE = 0.5
+
+
+@dataclass(frozen=True)
+class Influence:
+    """An argument that a claim's strength was computed from, and how far it moves that strength."""
+
+    rule: str | None
+    text: str
+    role: typing.Literal["supports", "attacks"]
+    weight: float
+    effect: float  #: the strength with this argument, less the strength without it
 
 
 def weigh(claim: Claim, ruling: Ruling, arguments: Arguments) -> tuple[float, tuple[Influence, ...]]:
@@ -27,7 +40,7 @@ def weigh(claim: Claim, ruling: Ruling, arguments: Arguments) -> tuple[float, tu
             continue  # only a bolder semantics than grounded can leave a loser standing
         application = arguments.behind(argument)
         weight = min(argument.weight, claim.confidence, _confidence(argument, arguments, ruling))
-        text = conclusion(application, ruling.lowering) if application else claim.text
+        text = conclusion(application, ruling.evaluation) if application else claim.text
         label = application.rule.label or None if application else None
         rule = application and (application.head, frozenset(application.rule.body))
         if rule not in heaviest or weight > heaviest[rule].weight:
@@ -48,12 +61,12 @@ def _strength(arguments: Sequence[Influence]) -> float:
 
 def _confidence(argument: Argument, arguments: Arguments, ruling: Ruling) -> float:
     """The reader's confidence in the least sure fact that an argument uses."""
-    lowering, behind = ruling.lowering, arguments.behind(argument)
+    evaluation, behind = ruling.evaluation, arguments.behind(argument)
     atoms = [argument.conclusion, *(atom for rule in argument.rules for atom in rule.body)]
     used = [Literal(atom.predicate, False, atom.args) for atom in atoms]
-    numbers: list[Iterable[str]] = [lowering.measures.reads.get(atom, ()) for atom in atoms]
+    numbers: list[Iterable[str]] = [evaluation.measures.reads.get(atom, ()) for atom in atoms]
     numbers += [
         names([each.rule.head]) for each in (*arguments.used(argument), behind) if each and each.value
     ]
     used += [Literal(name) for each in numbers for name in each]
-    return min((lowering.facts[each].confidence for each in used if each in lowering.facts), default=1.0)
+    return min((evaluation.facts[each].confidence for each in used if each in evaluation.facts), default=1.0)

@@ -1,4 +1,4 @@
-"""A cursor over the text of a policy file, which knows its place and words its errors."""
+"""A cursor over the text of a program or a policy file, which knows its place and words its errors."""
 
 from __future__ import annotations
 
@@ -12,8 +12,9 @@ from functools import cached_property
 from typing import NoReturn
 
 from rebut.errors import ProgramError
-from rebut.logic.parsing import MAX_CHARACTERS
 from rebut.logic.syntax import WORD, is_name
+
+MAX_CHARACTERS = 10_000_000
 
 _SPACE = re.compile(r"(?:[\s\ufeff]++|%[^\r\n]*+)*+")
 _SPACE_IN_LINE = re.compile(r"(?:[^\S\r\n]++|\ufeff|%[^\r\n]*+)*+")
@@ -23,12 +24,13 @@ STRING = re.compile(r'"(?:[^"\\\r\n]|\\[^\r\n])*+"')
 _WHOLE_NUMBER = re.compile(r"[0-9]{1,12}(?!\w)")
 _ANYTHING = re.compile(rf"{STRING.pattern}|\w+|-<|<-|.", re.S)
 _HINTS = {
-    **dict.fromkeys(("or", ";", "|"), "for alternatives, write `at least 1 of (a, b)`, or one rule for each"),
+    **dict.fromkeys(("or", ";", "|"), "for alternatives, write one rule for each, or `at least 1 of (a, b)`"),
     **dict.fromkeys(("and", "&"), "join conditions with a comma"),
     **dict.fromkeys(("unless", "except"), "write an exception as a rule of its own, or as `not name`"),
     **dict.fromkeys("!¬", "negation is `~`"),
     **dict.fromkeys("#/", "a comment starts with `%`"),
     **dict.fromkeys("'‘’“”", 'text goes in straight double quotes: "…"'),
+    "\\": "default negation is `not`",
     "-": "negation is `~`, a defeasible rule uses `-<`, and names use `_`",
     "if": "a rule is written `outcome -< condition.`",
     "not": "`not` may only start a condition; to deny something, use `~`",
@@ -50,6 +52,8 @@ class Scanner:
     @property
     def ahead(self) -> int:
         """Where the next word starts."""
+        if (first := self.text[self.at : self.at + 1]) not in "%\ufeff" and not first.isspace():
+            return self.at
         space = self._space.match(self.text, self.at)
         return space.end() if space else self.at
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from rebut.checking.lowering import Lowering
+from rebut.deciding.evaluation import Evaluation
 from rebut.documents.document import Quote
 from rebut.policy.case import Claim
 from rebut.policy.policy import Policy
@@ -27,9 +27,9 @@ def _passages(policy: Policy) -> dict[Quote, str]:
     return found
 
 
-def citations_hold(claim: Claim, lowering: Lowering) -> bool:
+def citations_hold(claim: Claim, evaluation: Evaluation) -> bool:
     cited = {number for found in _CITATION.findall(claim.text) for number in re.findall(r"\d+", found)}
-    policy = lowering.policy
+    policy = evaluation.policy
     if not cited or not claim.literal or not (passages := _passages(policy)):
         return True
     rules = tuple(
@@ -37,5 +37,5 @@ def citations_hold(claim: Claim, lowering: Lowering) -> bool:
     )
     dropped = {rule.label for rule in policy.rules} - {rule.label for rule in rules}
     priorities = tuple(each for each in policy.priorities if dropped.isdisjoint((each.stronger, each.weaker)))
-    program = replace(lowering.program, policy=replace(policy, rules=rules, priorities=priorities))
-    return bool(Lowering(program).judge(claim.literal).truth)
+    program = replace(evaluation.program, policy=replace(policy, rules=rules, priorities=priorities))
+    return bool(Evaluation(program).judge(claim.literal).truth)
