@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from rebut.checking.known import read_date
 from rebut.errors import InputError
+from rebut.policy.values import read_date
 
 
 @pytest.mark.parametrize(

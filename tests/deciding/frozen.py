@@ -18,7 +18,7 @@ ROOT = Path(__file__).parents[2]
 FROZEN = Path(__file__).with_name("frozen.json")
 CASES_EACH = 30
 #: Fields that reports have gained since. They are left out of the digest.
-ADDED = {"sentence"}
+ADDED = {"sentence", "unmatched"}
 
 
 def programs(path):

@@ -11,6 +11,7 @@ from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Cla
 from rebut.policy.formulas import (
     COMPARATORS,
     FUNCTIONS,
+    QUANTIFIERS,
     Aggregate,
     Arithmetic,
     Assignment,
@@ -18,6 +19,9 @@ from rebut.policy.formulas import (
     Comparison,
     Literal,
     Not,
+    Quantified,
+    Symbol,
+    Total,
 )
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
@@ -25,7 +29,9 @@ from rebut.policy.records import (
     Closing,
     Form,
     Kind,
+    Link,
     Modality,
+    Option,
     Origin,
     Predicate,
     Priority,
@@ -33,6 +39,7 @@ from rebut.policy.records import (
     Role,
     Rule,
     Source,
+    Tool,
     Unread,
 )
 
@@ -48,9 +55,12 @@ def tuples(items, least=0, most=2):
 
 
 KEYWORDS = "prefer over if of at least not sum count date source fact format yes assume days e5".split()  # noqa: SIM905
+KEYWORDS += ["is", "in", "any", "no", "table", "tool", "like", "position"]
 TRAPS = ['".\nrefund.\n%', "\\", "\r\n  @weight 0", "50% off", "\u2028\u202e\x00\x7f", "\ud800", "é可😀"]
 texts = st.sampled_from(TRAPS) | st.text(max_size=6)
-names = st.sampled_from([*KEYWORDS, *TRAPS, "refund", "Big", "30_days", "2026-01-01", "a b", "_"])
+names = st.sampled_from(
+    [*KEYWORDS, *TRAPS, "refund", "Big", "30_days", "2026-01-01", "a b", "_", "a[1]", "a[x y]"]
+)
 labels = names | st.just("")
 shares = st.floats(0, 1)
 spans = st.tuples(st.integers(0, 99), st.integers(0, 99)).map(lambda pair: tuple(sorted(pair)))
@@ -72,12 +82,36 @@ expressions = st.recursive(
     max_leaves=5,
 )
 comparisons = record(Comparison, left=expressions, operator=st.sampled_from(COMPARATORS), right=expressions)
+symbols = st.builds(Symbol, names)
+comparisons |= st.builds(Comparison, names, st.sampled_from(["=", "!="]), symbols)
+
+
+def totals(inner):
+    counts = st.builds(Total, st.just("count"), names, tuples(inner, 1))
+    sums = record(
+        Total, function=st.sampled_from(["sum", "max"]), entity=names, where=tuples(inner), value=expressions
+    )
+    return counts | sums | st.builds(Total, st.just("position"), names)
+
+
+paths = st.sampled_from(["$", "$.a[*]", "$['a \"b']"])
+links = tuples(record(Link, name=names, path=paths))
 conditions = st.recursive(
     literals | record(Not, literal=literals) | comparisons,
-    lambda inner: record(AtLeast, count=st.integers(1, 2), conditions=tuples(inner, 1)),
+    lambda inner: (
+        record(AtLeast, count=st.integers(1, 2), conditions=tuples(inner, 1))
+        | record(
+            Quantified,
+            quantifier=st.sampled_from(QUANTIFIERS),
+            entity=names,
+            where=tuples(inner),
+            conditions=tuples(inner, 1),
+        )
+        | st.builds(Comparison, totals(inner), st.just(">"), values)
+    ),
     max_leaves=3,
 )
-heads = literals | record(Assignment, predicate=names, value=expressions)
+heads = literals | record(Assignment, predicate=names, value=expressions | symbols)
 quotes = record(
     Quote, source=texts, span=spans, text=texts, heading=st.none() | texts, page=st.none() | st.integers(0, 9)
 )
@@ -95,6 +129,13 @@ predicates = record(
     question=texts,
     also_opposite=tuples(texts),
     draft=texts,
+    of=labels,
+    options=tuples(record(Option, name=names, words=texts, parent=labels, like=texts)),
+    path=paths | st.just(""),
+    returned_by=tuples(names),
+    id=paths | st.just(""),
+    id_argument=paths | st.just(""),
+    about=links,
 )
 rules = record(
     Rule,
@@ -131,11 +172,14 @@ policies = record(
     unread=tuples(record(Unread, quote=quotes, outcomes=tuples(names))),
     origin=st.none() | origins,
     quotations=tuples(quotations),
+    tools=tuples(
+        record(Tool, name=names, claim=st.none() | literals | comparisons, about=links, arguments=links)
+    ),
 )
 facts = record(
     Fact,
     predicate=names,
-    value=st.none() | st.booleans() | values | tuples(values),
+    value=st.none() | st.booleans() | values | symbols | tuples(values | symbols),
     confidence=shares,
     hedged=st.booleans(),
     quote=st.none() | quotes,
@@ -151,6 +195,7 @@ claims = record(
     unclear=st.booleans(),
     quotes=tuples(quotes),
     provided=tuples(literals | comparisons),
+    given=tuples(st.builds(Fact, names, st.none() | st.booleans() | values | symbols | tuples(symbols))),
 )
 programs = record(
     CaseProgram,

@@ -20,6 +20,8 @@ def grammar():
     ("start", "path"),
     [
         ("policy", "policy/samples/returns-v1.delp"),
+        ("policy", "policy/samples/orders-v2.delp"),
+        ("program", "policy/samples/program-v2.txt"),
         ("program", "policy/samples/program-v1.txt"),
         ("tests", "authoring/samples/returns-v1.cases"),
     ],

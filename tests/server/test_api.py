@@ -10,6 +10,7 @@ import pytest
 import rebut
 from rebut.errors import LimitError, ModelError
 from rebut.server.service import Answerer
+from tests.checking import orders
 from tests.checking.cases import LAPTOPS, REFUNDS, FormalReader
 from tests.models.chat.scripted import server  # noqa: F401
 from tests.server.hosting import CHECK
@@ -185,3 +186,12 @@ def test_the_description_fits_the_replies_and_has_a_page(api):
     jsonschema.validate(api.post("/v1/check", json=CHECK).json(), schema["schema"] | description)
     assert all(path in page for path in description["paths"])
     assert not re.search(r"<script|https?://", page)
+
+
+def test_a_typed_claim_and_a_tool_call_are_checked_against_records(api):
+    asked = {"rules": orders.PATH.read_text("utf-8"), "records": orders.RECORD, "as_of": orders.NOW}
+    assert api.post("/v1/check", json=asked | {"claim": "refund[B2]"}).json()["verdict"] == "defeated"
+    answer = orders.call("refund_order", order_id="A1")
+    assert api.post("/v1/check", json=asked | {"answer": answer}).json()["verdict"] == "confirmed"
+    refused = api.post("/v1/check", json=asked | {"claim": "refund[Z]"})
+    assert refused.is_client_error and "has no order `Z`" in refused.json()["detail"]

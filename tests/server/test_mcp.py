@@ -7,6 +7,7 @@ from rebut.documents.conversation import Conversation
 from rebut.documents.document import Document
 from rebut.server.library import Library
 from rebut.server.mcp import mcp_server
+from tests.checking import orders
 from tests.checking.cases import LAPTOPS, FormalReader
 from tests.server.hosting import CHECK
 
@@ -84,3 +85,10 @@ def test_an_empty_argument_is_left_out_and_a_misspelt_one_is_refused(tmp_path):
     refused = call("check", arguments | {"fact": {"fine": True}}, tmp_path)
     assert refused.is_error
     assert "check has no argument 'fact'; it takes answer, case" in refused.content[0].text
+
+
+def test_a_typed_claim_is_checked_against_records(tmp_path):
+    (tmp_path / "orders.delp").write_bytes(orders.PATH.read_bytes())
+    asked = {"claim": "refund[B2]", "records": orders.RECORD, "as_of": orders.NOW}
+    assert call("check", asked, tmp_path).structured_content["verdict"] == "defeated"
+    assert "regular or gold" in call("policies", {}, tmp_path).structured_content["orders"]["tier"]

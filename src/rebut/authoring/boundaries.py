@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from datetime import date, datetime, time, timedelta
 from fractions import Fraction
 from functools import cached_property, cmp_to_key
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from rebut.authoring.cases import Facts, Given
 from rebut.authoring.probe import Probe
 from rebut.policy import units
 from rebut.policy.bounds import Bound
 from rebut.policy.computing import compare, compute
-from rebut.policy.formulas import Aggregate, Assignment, Comparison, Formula, Value, names, parts
+from rebut.policy.formulas import Aggregate, Assignment, Comparison, Formula, Symbol, Value, names, parts
 from rebut.policy.quantity import Quantity, UnitError, decimal_digits
 from rebut.policy.records import Kind
 
@@ -52,6 +52,8 @@ class Boundaries:
     def values(self, name: str, facts: Facts, only: Comparison | None = None) -> Sequence[Given]:
         """In rising order. A threshold that depends on other facts counts once those are given."""
         comparisons = [only] if only else self._on.get(name, [])
+        if self._probe.policy.vocabulary[name].kind.is_symbolic:
+            return self._symbols(name, facts, comparisons)
         if not only and name in self._fixed:
             return self._fixed[name]
         if not only and all(map(Bound.of, comparisons)) and set(names(comparisons)) <= {name}:
@@ -60,6 +62,19 @@ class Boundaries:
             items = self._single(name, facts, [each for each in comparisons if not self._sizes(name, [each])])
             return [(item,) * size if size > 1 else item for size in sizes for item in items]
         return self._single(name, facts, comparisons)
+
+    def _symbols(self, name: str, facts: Facts, comparisons: list[Comparison]) -> list[Symbol]:
+        """Each value that is named or that it is compared with, and one that is like none of those."""
+        term = self._probe.policy.vocabulary[name]
+        beside = self._probe.values([each for each in names(comparisons) if each != name], facts).values()
+        texts = dict.fromkeys(
+            each.text for each in (*parts(comparisons), *beside) if isinstance(each, Symbol)
+        )
+        if not term.options:
+            return [*map(Symbol, texts), Symbol(f"{name} {len(texts) + 1}")]
+        named = [each for each in texts if each in term.option]
+        others = (each for each in term.option if texts.keys().isdisjoint((each, *term.above(each))))
+        return [*map(Symbol, (*named, *islice(others, 1)))]
 
     def _single(self, name: str, facts: Facts, comparisons: list[Comparison]) -> list[Value]:
         step = self._step(name)

@@ -10,11 +10,10 @@ from rebut.policy import fields
 from rebut.policy.case import ASSUMPTIONS, CaseProgram, Claim, Fact
 from rebut.policy.fields import Field, read_fields
 from rebut.policy.formula_parser import FormulaParser
-from rebut.policy.formulas import Comparison, Literal, Value, quoted, spelled
+from rebut.policy.formulas import Comparison, Literal, Value, quoted
 from rebut.policy.header import Header
 from rebut.policy.policy import Policy
 from rebut.policy.records import Modality
-from rebut.policy.writer import write_values
 
 HEADER = Header("rebut-tests", 1)
 RESULTS = (*Verdict, Reason.MISSING_FACT, Reason.CONFLICT, Reason.UNCLEAR, Reason.NOT_COVERED)
@@ -58,7 +57,13 @@ def as_claim(literal: Literal | Comparison, modality: Modality | None = None) ->
 
 
 def write_facts(facts: tuple[Fact, ...]) -> str:
-    return ", ".join(map(_write_fact, facts))
+    return ", ".join(map(fields.write_given, facts))
+
+
+def parse_given(text: str) -> Facts:
+    """The reverse of `write_facts`."""
+    found = _givens(FormulaParser(text)) if text else ()
+    return {fact.predicate: fact.value for _, fact in found if fact.value is not None}
 
 
 def parse_cases(text: str, file: str = "") -> list[SavedCase]:
@@ -87,21 +92,6 @@ def parse_cases(text: str, file: str = "") -> list[SavedCase]:
     return cases
 
 
-def _write_fact(fact: Fact) -> str:
-    if fact.value is None:
-        return f"{spelled(fact.predicate)} (unsure)"
-    if isinstance(fact.value, bool):
-        return str(Literal(fact.predicate, not fact.value, fact.arguments))
-    return f"{spelled(fact.predicate)} = {write_values(fact.value)}"
-
-
-def _given(parser: FormulaParser) -> tuple[int, Fact]:
-    start, about = parser.ahead, parser.literal()
-    if about.negated or about.arguments or not parser.accept("="):
-        return start, Fact(about.predicate, not about.negated, arguments=about.arguments)
-    return start, Fact(about.predicate, parser.values("a number or a date (for a no, write `~name`)"))
-
-
 def _expectation(parser: FormulaParser) -> tuple[Literal | Comparison, str]:
     claim = parser.statement_of_fact()
     parser.expect(":", "a colon and a result, such as `: confirmed`")
@@ -109,7 +99,7 @@ def _expectation(parser: FormulaParser) -> tuple[Literal | Comparison, str]:
 
 
 def _givens(parser: FormulaParser) -> tuple[tuple[int, Fact], ...]:
-    return parser.several(lambda: _given(parser))
+    return parser.several(lambda: (parser.ahead, fields.read_given(parser)))
 
 
 _FIELDS = {

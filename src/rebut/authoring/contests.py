@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from rebut.authoring.cases import Facts
-from rebut.authoring.findings import Fault, Finding, given, listed
+from rebut.authoring.findings import Fault, Finding, given
 from rebut.authoring.probe import ERROR
 from rebut.authoring.ranges import overlap
 from rebut.authoring.search import Space
 from rebut.checking.report import Reason
 from rebut.policy.formulas import Arithmetic, Comparison, Literal, parts
 from rebut.policy.records import Rule, rivals
+from rebut.policy.wording import listed
 
 #: The cases tried for each rule and each pair of rivals, the simplest first. Past 20 of those, fewer.
 CASES_EACH = 16
@@ -24,13 +25,13 @@ def conflicts(space: Space) -> Iterator[Finding]:
     """One finding for each smallest set of rules that leaves the target in conflict, or in error."""
     probe = space.probe
     found: dict[tuple[Rule, ...], tuple[Facts, str]] = {}
-    computes = any(isinstance(x, Arithmetic) for rule in space.rules for x in parts((rule.head, *rule.body)))
-    groups = [*((rule,) for rule in space.own if computes), *space.rival_pairs()]
+    can_fail = computes(space.rules)
+    groups = [*((rule,) for rule in space.own if can_fail), *space.rival_pairs()]
     for group in groups:
         search = space.search([each for rule in group for each in rule.body])
         for facts in islice(search, min(CASES_EACH, 1 + 20 * CASES_EACH // len(groups))):
             applying, claims = space.applying(facts), space.claims(facts)
-            if len(applying) < 2 and not computes:
+            if len(applying) < 2 and not can_fail:
                 continue
             # With no claim, an amount could not be worked out; any claim about it then shows why.
             for claim in claims or [Comparison(space.target, "=", space.target)]:
@@ -53,10 +54,14 @@ def conflicts(space: Space) -> Iterator[Finding]:
             yield Finding(Fault.CONFLICT, f"nothing settles {cited}", line, labels, given(facts), advice)
 
 
-def losers(space: Space) -> Iterator[Finding]:
+def computes(rules: Iterable[Rule]) -> bool:
+    return any(isinstance(each, Arithmetic) for rule in rules for each in parts((rule.head, *rule.body)))
+
+
+def losers(space: Space, only: Rule | None = None) -> Iterator[Finding]:
     """A rule is reported only if every case in which it applies was tried."""
     probe = space.probe
-    for rule in space.own:
+    for rule in [only] if only else space.own:
         search, lost = space.search(rule.body), []
         for facts in islice(search, MAX_LOSSES):
             if probe.wins(rule, facts):

@@ -7,15 +7,17 @@ from dataclasses import dataclass, replace
 from itertools import chain, islice
 
 from rebut.authoring.cases import Facts, SavedCase, as_claim, as_facts, write_facts
+from rebut.authoring.excerpts import Excerpts
 from rebut.authoring.fitting import fact_problem, fitted
 from rebut.authoring.generation import examples, outcomes
+from rebut.authoring.pieces import Pieces
 from rebut.authoring.probe import ERROR, Probe, results
 from rebut.authoring.search import Space, spaces
 from rebut.authoring.testing import applied
 from rebut.policy.case import CaseProgram, Claim, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
-from rebut.policy.records import Modality, Rule
+from rebut.policy.records import Modality, Predicate, Rule
 
 #: For each outcome and version: the cases tried beyond those made for its rules and pairs of rivals.
 MORE_CASES = 200
@@ -23,6 +25,8 @@ MORE_CASES = 200
 COMPLETIONS = 8
 #: The cases judged in which no changed rule can apply. They differ only through closing rules.
 ASIDE_CASES = 40
+#: The changed rules of a large table, counting both versions, around which cases are made.
+MOST_PIECES = 24
 
 
 @dataclass(frozen=True)
@@ -45,29 +49,71 @@ class Diff:
     differences: tuple[Difference, ...]
     tried: int
     unsearched: tuple[str, ...]  #: changed predicates for which no cases could be made
+    sampled: tuple[str, ...] = ()  #: outcomes with so many changed rules that only some were tried
+    rebound: tuple[str, ...] = ()  #: predicates and tools whose bindings differ, which no typed case shows
 
 
 def diff(old: Policy, new: Policy, saved: Iterable[SavedCase] = ()) -> Diff:
     """Every saved case that differs, then one made-up case for each way in which the versions differ."""
     probes = (Probe(old), Probe(new))
+    pieces, judges = [Pieces(each) for each in probes], [Excerpts(each.written) for each in probes]
     found: dict[object, Difference] = {}
-    tried = 0
+    tried, sampled = 0, []
     for case in saved:
         tried += 1
-        found |= {(tried, n): each for n, each in enumerate(_differences(case.program, probes, case.name))}
+        found |= {(tried, n): each for n, each in enumerate(_differences(case.program, judges, case.name))}
     for target in dict.fromkeys(space.target for probe in probes for space in outcomes(probe)):
         versions = [Space(probe, target) for probe in probes if probe.policy.rules_for(target)]
         if _is_changed(versions) and not any(space.has_arguments for space in versions):
-            for differences in _search(versions, probes):
+            groups, whole = _in_pieces(versions, [pieces[probes.index(each.probe)] for each in versions])
+            sampled += [] if whole else [target]
+            for differences in (each for group in groups for each in _search(group, judges)):
                 tried += 1
                 for each in differences:
                     found.setdefault((target, each.before, each.after), each)
     closed = {space.target for probe in probes for space in spaces(probe) if space.has_arguments}
     unsearched = [name for name in closed if _is_changed([Space(probe, name) for probe in probes])]
-    return Diff(tuple(found.values()), tried, tuple(sorted(unsearched)))
+    return Diff(tuple(found.values()), tried, tuple(sorted(unsearched)), tuple(sampled), _rebound(old, new))
 
 
-def _search(versions: Sequence[Space], probes: Sequence[Probe]) -> Iterator[list[Difference]]:
+def _rebound(old: Policy, new: Policy) -> tuple[str, ...]:
+    def bindings(policy: Policy) -> set[tuple[str, object]]:
+        bound = (each for each in policy.predicates if each.path or each.id or each.about)
+        found = ((e.name, (e.of, e.path, e.id, e.id_argument, e.about, e.returned_by)) for e in bound)
+        spelt = ((each.name, option) for each in policy.predicates for option in each.options if option.like)
+        return {*found, *spelt, *((each.name, each) for each in policy.tools)}
+
+    return tuple(sorted({name for name, _ in bindings(old) ^ bindings(new)}))
+
+
+def _in_pieces(versions: Sequence[Space], pieces: Sequence[Pieces]) -> tuple[list[Sequence[Space]], bool]:
+    """What to search, and whether that covers every change. A large table is taken in pieces."""
+    target = versions[0].target
+    if not any(each.needed(target) for each in pieces):
+        return [versions], True
+    touched = (
+        rule
+        for space, rules in zip(versions, _touched(versions), strict=True)
+        for rule in space.rules
+        if rule in rules
+    )
+    changed = [rule for rule in touched if any(each.is_crowded(rule.head.predicate) for each in pieces)]
+    groups: list[Sequence[Space]] = []
+    for rule in changed[:: max(1, -(-len(changed) // MOST_PIECES))]:
+        group = []
+        for space, each in zip(versions, pieces, strict=True):
+            index, own = each.index(rule.head.predicate), space.probe.policy.rules_for(rule.head.predicate)
+            near = [
+                *(r for r in own if r == rule),
+                *index.meeting(rule)[:2],
+                *index.meeting(rule, ranked=True)[:1],
+            ]
+            group.append(each.space(target, (*near, *index.following(rule))))
+        groups.append(group)
+    return groups or [[each.space(target) for each in pieces]], len(changed) <= MOST_PIECES
+
+
+def _search(versions: Sequence[Space], judges: Sequence[Excerpts]) -> Iterator[list[Difference]]:
     """The differences in each case tried."""
     modalities, touched = _modalities(versions), _touched(versions)
     seen: set[object] = set()
@@ -85,7 +131,7 @@ def _search(versions: Sequence[Space], probes: Sequence[Probe]) -> Iterator[list
         aside = all(probe.applies(rule, case) is False for probe, case, rules in stated for rule in rules)
         spare -= aside
         if not aside or spare >= 0:
-            yield list(_differences(CaseProgram(Policy(), as_facts(facts), claims), probes))
+            yield list(_differences(CaseProgram(Policy(), as_facts(facts), claims), judges))
 
     for facts, vary in _cases(versions, touched):
         asked = dict.fromkeys(claim for space in versions for claim in space.claims(_fitting(facts, space)))
@@ -113,9 +159,9 @@ def _cases(versions: Sequence[Space], touched: Sequence[set[Rule]]) -> Iterator[
 
 
 def _differences(
-    program: CaseProgram, probes: Sequence[Probe], name: str | None = None
+    program: CaseProgram, judges: Sequence[Excerpts], name: str | None = None
 ) -> Iterator[Difference]:
-    versions = [each.excerpts.narrowed(fitted(program, each.policy)) for each in probes]
+    versions = [each.narrowed(fitted(program, each.policy)) for each in judges]
     was, now = map(results, versions)
     for place, claim in enumerate(program.claims):
         if was[place] != now[place]:
@@ -179,7 +225,14 @@ def _setting(space: Space) -> object:
     policy = space.probe.policy
     words = (policy.vocabulary[name] for name in space.reach if name in policy.vocabulary)
     return (
-        {(each.name, each.kind, each.unit, each.modality, each.ask, each.closing) for each in words},
+        {
+            (each.name, each.kind, each.unit, each.modality, each.ask, each.closing, _kinds(each))
+            for each in words
+        },
         {replace(priority, quotes=()) for priority in space.priorities},
         {name for each in policy.unread for name in each.outcomes if name in space.reach},
     )
+
+
+def _kinds(choice: Predicate) -> frozenset[tuple[str, str]]:
+    return frozenset((each.name, each.parent) for each in choice.options if each.parent)

@@ -19,12 +19,16 @@ class Excerpts:
         for priority in policy.priorities:
             for name in self._ranked(priority):
                 self._ranking.setdefault(name, []).append(priority)
+        self._is_bound = bool(policy.tools or policy.entities)
         self.on = cache(self._on)
 
     def narrowed(self, program: CaseProgram) -> CaseProgram:
         """Each claim gets the verdict that it would under the whole policy."""
         asked = [each for claim in program.claims for each in (claim.literal, *claim.provided) if each]
-        return replace(program, policy=self.on(*names(asked)))
+        whole = self._is_bound or any(name not in self.policy.vocabulary for name in names(asked))
+        return replace(
+            program, policy=self.policy if whole and self.policy.needs_grounding else self.on(*names(asked))
+        )
 
     def _on(self, *predicates: str) -> Policy:
         policy, kept = self.policy, self.policy.reach(*predicates)

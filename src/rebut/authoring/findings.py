@@ -19,6 +19,7 @@ class Fault(StrEnum):
     SOURCE_CHANGED = "source_changed"
     SOURCE_MISSING = "source_missing"
     MISQUOTED = "misquoted"
+    UNMATCHED = "unmatched"
     NOTE = "note"  #: no fault: something that lint could not check
 
 
@@ -34,7 +35,3 @@ class Finding:
 
 def given(facts: Facts) -> str:
     return write_facts(as_facts(facts))
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))

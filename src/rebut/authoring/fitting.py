@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from rebut.policy.case import CaseProgram, Claim, Fact
-from rebut.policy.formulas import Comparison, Literal
+from rebut.policy.formulas import Comparison, Literal, split
 from rebut.policy.policy import Policy
+from rebut.policy.terms import terms
 from rebut.policy.validation import condition_problem
 
 
@@ -28,7 +29,7 @@ def fitted(program: CaseProgram, policy: Policy) -> CaseProgram:
 
 
 def fact_problem(fact: Fact, policy: Policy) -> str | None:
-    if fact.value is None and fact.predicate in policy.vocabulary:
+    if fact.value is None and (fact.predicate in terms(policy) or split(fact.predicate)[0] in terms(policy)):
         return None
     if isinstance(fact.value, bool | None):
         return condition_problem(Literal(fact.predicate), policy)

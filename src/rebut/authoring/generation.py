@@ -8,10 +8,9 @@ from rebut.authoring.cases import Facts, SavedCase, as_claim, as_facts
 from rebut.authoring.probe import ERROR, Probe, all_of
 from rebut.authoring.search import Space, spaces
 from rebut.policy.case import CaseProgram
-from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, names, parts
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, names, parts, write_values
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Rule, rivals
-from rebut.policy.writer import write_values
 
 
 def generate(policy: Policy, *, existing: Iterable[SavedCase] = ()) -> list[SavedCase]:

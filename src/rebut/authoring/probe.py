@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cache
 
@@ -12,11 +12,13 @@ from rebut.authoring.excerpts import Excerpts
 from rebut.checking.report import Reason, Verdict
 from rebut.deciding.evaluation import Evaluation
 from rebut.deciding.findings import Finding
-from rebut.deciding.rulings import rule_on
+from rebut.deciding.ground import flat
+from rebut.deciding.rulings import rulings
 from rebut.errors import ProgramError
 from rebut.policy.case import CaseProgram
+from rebut.policy.choices import is_a
 from rebut.policy.computing import Values, compute, holds
-from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, names
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Symbol, names
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Kind, Priority, Rule
@@ -33,20 +35,23 @@ def all_of(conditions: Iterable[Condition]) -> AtLeast:
 def results(program: CaseProgram) -> list[str]:
     """Each claim's result. This is the step of `decide` that gives the verdicts, without their trees."""
     try:
-        evaluation = Evaluation(program)
-        rulings = [rule_on(claim, evaluation) for claim in program.claims]
+        found = [ruling for _, ruling in rulings(program)]
     except ProgramError as error:
         return [f"{ERROR}{error}"] * len(program.claims)
-    return [str(each.reason or each.verdict) for each in rulings]
+    return [str(each.reason or each.verdict) for each in found]
 
 
 class Probe:
-    def __init__(self, policy: Policy) -> None:
-        self.policy = labelled(policy)
+    """`policy` is the ground policy of a case that lists no instances, and `written` is the file's own."""
+
+    def __init__(self, policy: Policy, lines: Mapping[str, int | None] | None = None) -> None:
+        """With `lines`, the policy is a piece of another probe's, and so is labelled and ground already."""
+        self.written = labelled(policy) if lines is None else policy
+        self.policy = flat(self.written) if lines is None else policy
         self.excerpts = Excerpts(self.policy)
-        self.lines = {
+        self.lines: Mapping[str, int | None] = lines or {
             named.label: policy.lines.get(rule)
-            for rule, named in zip(policy.rules, self.policy.rules, strict=True)
+            for rule, named in zip(policy.rules, self.written.rules, strict=True)
         }
         self.reach = cache(lambda name: dict.fromkeys(self.policy.reach(name)))
         self.is_input = cache(self._is_input)
@@ -80,11 +85,18 @@ class Probe:
                 return self._shown(condition, facts)
             case Not(literal):
                 return None if (shown := self._shown(literal, facts)) is None else not shown
+            case Comparison(str() as name, operator, Symbol(wanted)) if self.policy.vocabulary[name].options:
+                value = self.values([name], facts).get(name)
+                same = (
+                    is_a(self.policy.vocabulary[name], value, wanted) if isinstance(value, Symbol) else None
+                )
+                return None if same is None else same == (operator == "=")
             case Comparison():
                 try:
                     return holds(condition, self.values(names([condition]), facts))
                 except UnitError:
                     return None
+        assert isinstance(condition, AtLeast), "the policy is not ground"
         needed, spare = condition.count, len(condition.conditions) - condition.count
         for each in condition.conditions:
             if needed <= 0 or spare < 0:

@@ -8,7 +8,7 @@ from itertools import groupby
 from rebut.authoring.cases import Facts, Given
 from rebut.authoring.findings import Fault, Finding, given
 from rebut.authoring.search import Space
-from rebut.policy.formulas import Literal, parts
+from rebut.policy.formulas import Literal, Symbol, parts
 from rebut.policy.records import Rule, rivals
 
 
@@ -60,7 +60,7 @@ def _disagree(below: tuple[Rule, ...], above: tuple[Rule, ...]) -> bool:
 
 
 def _measured(facts: Facts) -> list[str]:
-    return [name for name, value in facts.items() if not isinstance(value, bool | tuple)]
+    return [name for name, value in facts.items() if not isinstance(value, bool | tuple | Symbol)]
 
 
 def _sweep(

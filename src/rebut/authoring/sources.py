@@ -5,13 +5,14 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PureWindowsPath
 
-from rebut.authoring.findings import Fault, Finding, listed
+from rebut.authoring.findings import Fault, Finding
 from rebut.documents.document import Document, Quote
 from rebut.documents.sources import read_document
 from rebut.errors import InputError
 from rebut.policy.formulas import quoted
 from rebut.policy.policy import Policy
 from rebut.policy.records import NO_SPAN, Priority, Rule, Source
+from rebut.policy.wording import listed
 
 
 def unread(policy: Policy) -> Iterator[Finding]:

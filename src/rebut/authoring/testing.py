@@ -11,7 +11,7 @@ from rebut.authoring.fitting import fitted, misfits
 from rebut.authoring.probe import labelled
 from rebut.checking.report import ClaimReport
 from rebut.checking.verdicts import decide
-from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.rulings import rulings
 from rebut.errors import ProgramError
 from rebut.policy.case import CaseProgram
 from rebut.policy.formulas import names
@@ -56,15 +56,16 @@ def run_cases(policy: Policy, cases: Iterable[SavedCase]) -> Run:
 
 def applied(program: CaseProgram) -> list[tuple[str, ...]]:
     """For each claim, the labels of the rules behind it whose conditions hold, whether they win or lose."""
-    evaluation = Evaluation(program)
     return [
         tuple(
-            each.rule.label
-            for name in program.policy.reach(*names([claim.literal] if claim.literal else []))
-            for each in evaluation.finding(name).applications
-            if each.rule.label and each.standing.truth
+            dict.fromkeys(
+                each.rule.as_written.label
+                for name in ruling.evaluation.policy.reach(*names([claim.literal] if claim.literal else []))
+                for each in ruling.evaluation.finding(name).applications
+                if each.rule.label and each.standing.truth
+            )
         )
-        for claim in program.claims
+        for claim, ruling in rulings(program)
     ]
 
 

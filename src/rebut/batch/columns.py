@@ -17,6 +17,7 @@ NAMES = {
     "case": ("case", "user_input", "question", "input", "messages", "conversations", "conversation"),
     "answer": ("answer", "response", "actual_output", "claim"),
     "facts": ("facts",),
+    "records": ("records",),
     "as_of": ("as_of",),
 }
 

@@ -22,12 +22,12 @@ from rebut.batch.rows import Row, rows_of
 from rebut.batch.runner import Finished, run_rows
 from rebut.batch.work import RowChecker
 from rebut.checking.checker import Checker
-from rebut.checking.known import read_date
 from rebut.checking.report import Report
 from rebut.checking.sources import Source
 from rebut.documents.extras import require
 from rebut.errors import InputError
 from rebut.outputs import require_unedited
+from rebut.policy.values import read_date
 
 MAX_COLUMNS = 16_000
 

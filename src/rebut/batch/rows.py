@@ -12,6 +12,7 @@ from typing import Any
 from rebut.batch.columns import NAMES, Columns
 from rebut.batch.formats.records import MAX_ROW_CHARACTERS, TOO_LONG, Record
 from rebut.errors import InputError
+from rebut.policy.formula_parser import parse_condition
 
 _STRING = re.compile(r""""(?:[^"\\]|\\.)*+"|'(?:[^'\\]|\\.)*+'""", re.S)
 _UNDECODED = re.compile("[\ud800-\udfff]")
@@ -36,9 +37,24 @@ def rows_of(records: Iterable[Record], columns: Columns, *, with_source: bool) -
         try:
             if record.fault:
                 raise InputError(record.fault)
-            yield Row(identity, record.place, record.values, _arguments(given, with_source))
+            check = _arguments(given, with_source)
+            if not with_source and _is_typed(record, columns, check["answer"]):
+                check["claim"] = check.pop("answer")
+            yield Row(identity, record.place, record.values, check)
         except InputError as error:
             yield Row(identity, record.place, record.values, fault=str(error))
+
+
+def _is_typed(record: Record, columns: Columns, answer: object) -> bool:
+    """A `claim` column holds English in LLM-AggreFact. Written in a policy's terms, it is a typed claim."""
+    names = [each for each in columns.find("answer", record.values) if record.values[each] is not None]
+    if not isinstance(answer, str) or str(names[0]).strip().lower() != "claim":
+        return False
+    try:
+        parse_condition(answer)
+    except InputError:
+        return False
+    return True
 
 
 def _cell(record: Record, columns: Columns, name: str) -> Any:
@@ -52,7 +68,7 @@ def _cell(record: Record, columns: Columns, name: str) -> Any:
 def _arguments(given: dict[str, Any], with_source: bool) -> dict[str, Any]:
     if given["answer"] is None:
         raise InputError("the row has no answer")
-    check = {"case": _case(given["case"]), "answer": _text("answer", given["answer"])}
+    check = {"case": _case(given["case"]), "answer": _answer(given["answer"])}
     if with_source:
         check["source"] = _source(given["source"])
     if given["as_of"]:
@@ -61,12 +77,22 @@ def _arguments(given: dict[str, Any], with_source: bool) -> dict[str, Any]:
         check["facts"] = _structure(given["facts"])
         if not isinstance(check["facts"], dict):
             raise InputError("the facts must be a JSON object; to ignore that column, pass --column facts=")
+    if (
+        given["records"]
+        and not with_source
+        and isinstance(records := _structure(given["records"]), dict | list)
+    ):
+        check["records"] = records
     written = json.dumps(check, ensure_ascii=False)
     if len(written) > MAX_ROW_CHARACTERS:
         raise InputError(TOO_LONG)
     if _UNDECODED.search(written):
         raise InputError("the row has unreadable characters; save the file as UTF-8")
     return check
+
+
+def _answer(value: Any) -> Any:
+    return value if isinstance(value, dict) and "role" in value else _text("answer", value)
 
 
 def _text(name: str, value: Any) -> str:

@@ -10,7 +10,7 @@ from typing import Any
 
 from rebut.checking.checker import MAX_CASE_CHARACTERS, Checker
 from rebut.checking.correction import correction
-from rebut.checking.known import as_written, known_facts, read_date
+from rebut.checking.known import as_written, known_facts
 from rebut.checking.report import Attempt, Decision, Reason, Report
 from rebut.checking.sources import Source, gather
 from rebut.documents.conversation import Case, Conversation
@@ -18,6 +18,7 @@ from rebut.documents.document import Document
 from rebut.errors import InputError
 from rebut.models.chat.client import Message
 from rebut.policy.policy import Policy
+from rebut.policy.values import read_date
 from rebut.readers.llm.prompting import instructions, line, material
 from rebut.readers.llm.reader import LlmReader
 from rebut.readers.llm.relevance import most_relevant

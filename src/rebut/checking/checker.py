@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import os
 import threading
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
 from datetime import date
 from functools import cache, partial
 from typing import TYPE_CHECKING, Any
 
+from rebut.checking.evidence import awaited, outranked, turns_on_words, unrecorded
 from rebut.checking.faults.proving import overruled, proved_again
-from rebut.checking.known import as_written, beside, disagreements, known_facts, read_date
-from rebut.checking.report import Model, Report
+from rebut.checking.known import as_written
+from rebut.checking.precedents import changed
+from rebut.checking.report import Disagreement, Model, Reason, Report
 from rebut.checking.sources import Source, compiled, extended, gather, merged
+from rebut.checking.typed import Answer, Typed
 from rebut.checking.verdicts import decide, require_settings
 from rebut.documents.conversation import Case, Conversation
 from rebut.errors import InputError
@@ -21,6 +24,8 @@ from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
+from rebut.policy.values import read_date
+from rebut.readers.plain import itemised, plain_policy
 from rebut.readers.reader import Reader, Reading, Recaller, StepReader, Tokens
 
 if TYPE_CHECKING:
@@ -28,7 +33,7 @@ if TYPE_CHECKING:
     from rebut.models.chat.client import Chat
 
 MAX_CASE_CHARACTERS = 1_000_000
-MAX_ANSWER_CHARACTERS = 100_000
+_NOTHING_READ = Reading()
 
 
 class Checker:
@@ -62,7 +67,7 @@ class Checker:
         if reader and llm:
             raise InputError("give a reader or an llm, not both")
         self._parts = None if source is None else gather(source)
-        self.reader = reader or _reader(llm or os.environ.get("REBUT_LLM"), llm_url, samples)
+        self._reader = reader or _llm_reader(llm or os.environ.get("REBUT_LLM"), llm_url, samples)
         self._settings = CaseProgram(
             Policy(),
             assume=assume,
@@ -71,9 +76,14 @@ class Checker:
             require_complete=require_complete,
         )
         self._flips, self._fallacies, self._rewrites = flips, fallacies, rewrites
-        self._chat: Chat | None = getattr(self.reader, "chat", None)
+        self._chat: Chat | None = getattr(self._reader, "chat", None)
         self._policy: Policy | None = None
         self._compiling = threading.Lock()
+
+    @property
+    def reader(self) -> Reader:
+        """What reads words. A check that has none never asks for it."""
+        return self._reader or _local_reader()
 
     @property
     def policy(self) -> Policy:
@@ -90,50 +100,84 @@ class Checker:
         self,
         *,
         case: Case | Conversation = "",
-        answer: str,
+        answer: object = None,
+        claim: str | Sequence[str] | None = None,
         facts: Mapping[str, object] | None = None,
+        records: object = None,
         as_of: date | str | None = None,
     ) -> Report:
-        """`case` is text or chat messages. `facts` are typed values that outrank it. `as_of` is today."""
+        """Check an `answer`, which is text or an assistant's message, or a `claim` in the policy's terms.
+
+        `case` is text or chat messages. `facts` are typed values, and `records` are JSON that the policy's
+        paths read; both outrank the case's words. `as_of` is today, with or without a time of day.
+        """
         conversation = Conversation.of(case, as_of=None if as_of is None else _today(as_of))
-        _require_checkable(conversation, answer)
-        policy = self._policy_for(conversation)
-        report = self._check(policy, conversation, facts, answer)
+        asked = Answer.of(answer, claim)
+        if (size := sum(len(turn.text) for turn in conversation.turns)) > MAX_CASE_CHARACTERS:
+            raise InputError(f"the case has {size:,} characters, over the limit of {MAX_CASE_CHARACTERS:,}")
+        check = partial(self._check, self._policy_for(conversation), conversation, facts, records)
+        report = check(asked)
         if self._chat and self._rewrites and any(each.form for each in report.fallacies):
             from rebut.checking.faults.rewriting import with_rewrites
 
-            return with_rewrites(
-                report, self._chat, conversation, partial(self._check, policy, conversation, facts)
-            )
+            return with_rewrites(report, self._chat, conversation, lambda words: check(Answer(words)))
         return report
 
     def _check(
-        self, policy: Policy, conversation: Conversation, facts: Mapping[str, object] | None, answer: str
+        self,
+        policy: Policy,
+        case: Conversation,
+        facts: Mapping[str, object] | None,
+        records: object,
+        answer: Answer,
     ) -> Report:
-        known = known_facts(policy, facts) if facts is not None else ()
-        conversation = beside(known, conversation)
-        dated = "today" in policy.vocabulary and policy.vocabulary["today"].kind is Kind.DATE
-        follower = self.reader if self._fallacies and isinstance(self.reader, StepReader) else None
-        reading = (follower.read_with_steps if follower else self.reader.read)(policy, conversation, answer)
-        today = conversation.as_of
-        if (
-            dated
-            and today is None
-            and not any(each.predicate == "today" for each in (*known, *reading.facts))
-        ):
-            today = date.today()
-        known_today = (Fact("today", today),) if dated and today else ()
-        program = replace(
+        typed = Typed.read(policy, case, answer, facts, records)
+        reading, follows = None, False
+        if self._needs_reading(policy, typed, answer):
+            follows = self._fallacies and bool(answer.words.strip()) and isinstance(self.reader, StepReader)
+            reading = self._read(policy, typed.case, answer.words, follows)
+        if (today := typed.today(policy, reading.facts if reading else ())) != typed.case.as_of:
+            typed.case = replace(typed.case, as_of=today)
+        program, found = self._program(policy, typed, reading or _NOTHING_READ)
+        report = self._report(program, reading, answer.text, typed, found, facts is not None)
+        if not follows:
+            return report
+        return self._with_findings(overruled(report, [each.predicate for each in typed.known]), program)
+
+    def _needs_reading(self, policy: Policy, typed: Typed, answer: Answer) -> bool:
+        """The words of a case are read for a tool call only if its verdict turns on them."""
+        if answer.words.strip() or not (typed.case.turns and typed.case.evidence):
+            return bool(answer.words.strip())
+        return bool(answer.claims) or turns_on_words(self._program(policy, typed, _NOTHING_READ)[0])
+
+    def _read(self, policy: Policy, case: Conversation, words: str, follows: bool) -> Reading:
+        reader = self.reader
+        shown = policy if getattr(reader, "reads_entities", False) else plain_policy(policy)
+        read = reader.read_with_steps if follows and isinstance(reader, StepReader) else reader.read
+        reading = read(shown, case, words)
+        return replace(reading, facts=itemised(policy, reading.facts))
+
+    def _program(
+        self, policy: Policy, typed: Typed, reading: Reading
+    ) -> tuple[CaseProgram, list[Disagreement]]:
+        today = typed.today(policy, reading.facts)
+        dated = today and "today" in policy.vocabulary and policy.vocabulary["today"].kind is Kind.DATE
+        exact = (*([Fact("today", today)] if dated else ()), *typed.recorded, *typed.known)
+        said, found = (
+            outranked(policy, exact, reading.facts)
+            if typed.recorded or typed.known
+            else (list(reading.facts), [])
+        )
+        if any(claim.given for claim in typed.claims):
+            said = unrecorded(policy, said)
+        program = changed(
             self._settings,
             policy=extended(policy, reading.extra) if reading.extra else policy,
-            facts=_last_words((*reading.facts, *known_today, *known)),
-            claims=reading.claims,
+            facts=_last_words((*said, *exact), reorder=policy.needs_grounding),
+            claims=(*reading.claims, *typed.claims),
             abstained=reading.abstained,
         )
-        report = self._report(program, reading, answer, None if facts is None else known, today)
-        if follower is None:
-            return report
-        return self._with_findings(overruled(report, [each.predicate for each in known]), program)
+        return program, found
 
     def _with_findings(self, report: Report, program: CaseProgram) -> Report:
         """The verdict is already fixed, so no finding can change it."""
@@ -155,14 +199,18 @@ class Checker:
         self,
         *,
         case: Case | Conversation = "",
-        answer: str,
+        answer: object = None,
+        claim: str | Sequence[str] | None = None,
         facts: Mapping[str, object] | None = None,
+        records: object = None,
         as_of: date | str | None = None,
     ) -> Report:
         """`check`, on a worker thread."""
         import asyncio
 
-        return await asyncio.to_thread(self.check, case=case, answer=answer, facts=facts, as_of=as_of)
+        return await asyncio.to_thread(
+            self.check, case=case, answer=answer, claim=claim, facts=facts, records=records, as_of=as_of
+        )
 
     def _policy_for(self, conversation: Conversation) -> Policy:
         if self._parts is None and isinstance(self.reader, Recaller):
@@ -172,32 +220,38 @@ class Checker:
     def _report(
         self,
         program: CaseProgram,
-        reading: Reading,
+        read: Reading | None,
         answer: str,
-        known: tuple[Fact, ...] | None,
-        today: date | None,
+        typed: Typed,
+        disagreements: list[Disagreement],
+        has_facts: bool,
     ) -> Report:
-        origin = program.policy.origin
+        origin, reading = program.policy.origin, read or _NOTHING_READ
         models = dict.fromkeys((*(origin.models if origin else ()), *reading.models))
         given = {
-            str(Literal(each.predicate, False, each.arguments)): as_written(each.value)
-            for each in known or ()
+            str(Literal(each.predicate, False, each.arguments))
+            if each.arguments
+            else each.predicate: as_written(each.value)
+            for each in typed.known
         }
+        decision = decide(program, flips=self._flips)
+        waits = typed.unmatched and any(each.reason is Reason.MISSING_FACT for each in decision.claims)
         return Report(
-            **vars(decide(program, flips=self._flips)),
+            **vars(decision),
             steps=reading.steps,
             step_facts={each.predicate: as_written(each.value) for each in reading.step_facts} or None,
-            skipped=reading.skipped,
+            skipped=(*reading.skipped, *typed.skipped),
             unread=tuple(each.quote for each in program.policy.unread),
             answer=answer,
-            facts=None if known is None else given,
-            disagreements=tuple(disagreements(known or (), reading.facts)),
-            as_of=today.isoformat() if today else None,
-            reader=self.reader.name,
+            facts=given if has_facts else None,
+            disagreements=tuple(disagreements),
+            unmatched=awaited(program, typed.unmatched) if waits else (),
+            as_of=typed.case.as_of.isoformat() if typed.case.as_of else None,
+            reader=self.reader.name if read else "typed",
             models=tuple(Model(*each) for each in models),
             tokens=reading.tokens,
             rules_from_model=bool(origin and origin.from_model),
-            program=program.to_text(),
+            program=program.to_text,
         )
 
 
@@ -205,13 +259,16 @@ def check(
     source: Source | None = None,
     *,
     case: Case = "",
-    answer: str,
+    answer: object = None,
+    claim: str | Sequence[str] | None = None,
     facts: Mapping[str, object] | None = None,
+    records: object = None,
     as_of: date | str | None = None,
     **options: Any,
 ) -> Report:
-    """Check one answer against a source. `options` are those of `Checker`, such as `llm`."""
-    return Checker(source, **options).check(case=case, answer=answer, facts=facts, as_of=as_of)
+    """Check one answer, or one claim, against a source. `options` are those of `Checker`, such as `llm`."""
+    checker = Checker(source, **options)
+    return checker.check(case=case, answer=answer, claim=claim, facts=facts, records=records, as_of=as_of)
 
 
 def compile(
@@ -225,14 +282,14 @@ def compile(
     return Checker(source, reader=reader, llm=llm, llm_url=llm_url).policy
 
 
-def _reader(llm: str | None, url: str | None, samples: int) -> Reader:
+def _llm_reader(llm: str | None, url: str | None, samples: int) -> Reader | None:
     if llm:
         from rebut.readers.llm.reader import LlmReader
 
         return LlmReader(llm, url=url, samples=samples)
     if url or samples != 1:
         raise InputError("a server's address and a number of samples need an LLM: name one with --llm")
-    return _local_reader()
+    return None
 
 
 @cache
@@ -250,19 +307,13 @@ def _today(as_of: date | str) -> date:
         raise InputError(f"as_of: {error}") from None
 
 
-def _require_checkable(conversation: Conversation, answer: object) -> None:
-    if not isinstance(answer, str):
-        raise InputError(f"the answer must be text, not {type(answer).__name__}")
-    if not answer.strip():
-        raise InputError("the answer is empty, so there is nothing to check")
-    sizes = (
-        ("answer", len(answer), MAX_ANSWER_CHARACTERS),
-        ("case", sum(len(turn.text) for turn in conversation.turns), MAX_CASE_CHARACTERS),
+def _last_words(facts: tuple[Fact, ...], *, reorder: bool) -> tuple[Fact, ...]:
+    """With entities two names can be one fact, so each must also stand where it was last said."""
+    last = {(each.predicate, each.arguments): each for each in facts}
+    if len(last) == len(facts):
+        return facts
+    return (
+        tuple(each for each in facts if last[each.predicate, each.arguments] is each)
+        if reorder
+        else tuple(last.values())
     )
-    for name, size, limit in sizes:
-        if size > limit:
-            raise InputError(f"the {name} has {size:,} characters, over the limit of {limit:,}")
-
-
-def _last_words(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
-    return tuple({(each.predicate, each.arguments): each for each in facts}.values())

@@ -8,7 +8,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from rebut.checking.faults.proving import overruled, proved_again
-from rebut.checking.known import known_facts, subject
+from rebut.checking.known import known_facts, require_instances, subject
 from rebut.checking.report import Contest, Report
 from rebut.checking.sources import extended
 from rebut.checking.verdicts import decide
@@ -16,9 +16,10 @@ from rebut.errors import InputError
 from rebut.logic.scanner import suggestion
 from rebut.policy import wording
 from rebut.policy.case import CaseProgram, Fact
-from rebut.policy.formulas import Literal
+from rebut.policy.formulas import Literal, split
 from rebut.policy.policy import Policy
 from rebut.policy.records import Priority, Rule
+from rebut.policy.terms import terms
 from rebut.policy.writer import write_statement
 
 _Item = TypeVar("_Item")
@@ -58,8 +59,10 @@ def contest(
         draft.prefer(*_pair(pair))
     for name in retract:
         draft.retract(name)
-    for fact in known_facts(draft.program.policy, facts or {}):
+    for fact in (stated := known_facts(draft.program.policy, facts or {})):
         draft.state(fact)
+    brought = (each for claim in draft.program.claims for each in claim.given)
+    require_instances(draft.program.policy, (*draft.program.facts, *brought), stated)
     draft.choose(assume=assume, criterion=criterion, semantics=semantics)
     report = overruled(report, [*(facts or {}), *retract])
     before = Contest(report.verdict, report.reason, report.defeat_probability, tuple(draft.changes))
@@ -81,20 +84,24 @@ class _Draft:
         self.changes: list[str] = []
 
     def state(self, fact: Fact) -> None:
-        about, vocabulary = Literal(fact.predicate, False, fact.arguments), self.program.policy.vocabulary
-        self.program = replace(self.program, facts=(*self._facts_but(about), fact))
-        if isinstance(fact.value, bool):
-            said = wording.sentence(about if fact.value else ~about, vocabulary)
-        else:
-            said = wording.filled(fact.predicate, wording.value(fact.value or ()), vocabulary)
-        self.changes.append(f"set {about}: {said}")
+        about = Literal(fact.predicate, False, fact.arguments)
+        self._restate(about, fact)
+        base, known = split(fact.predicate)[0], terms(self.program.policy)
+        said = wording.stated(
+            fact.predicate if fact.predicate in known else base,
+            () if fact.value is None else fact.value,
+            known,
+        )
+        self.changes.append(
+            f"set {about}: {str(about if fact.value else ~about) if fact.arguments else said}"
+        )
 
     def retract(self, name: str) -> None:
-        about = subject(self.program.policy, name)
-        if len(kept := self._facts_but(about)) == len(self.program.facts):
-            stated = ", ".join(each.predicate for each in kept) or "none"
+        about, before = subject(self.program.policy, name), self.program
+        self._restate(about)
+        if self.program == before:
+            stated = ", ".join(each.predicate for each in before.facts[:40]) or "none"
             raise InputError(f"cannot retract {name!r}: it is not among the case's facts ({stated})")
-        self.program = replace(self.program, facts=kept)
         self.changes.append(f"retracted {about}")
 
     def weigh(self, label: str, weight: float) -> None:
@@ -155,10 +162,17 @@ class _Draft:
         labels = [rule.label for rule in rules if rule.label]
         raise InputError(f"the report's program has no rule {name!r}{suggestion(name, labels)}")
 
-    def _facts_but(self, about: Literal) -> tuple[Fact, ...]:
-        return tuple(
-            each for each in self.program.facts if Literal(each.predicate, False, each.arguments) != about
-        )
+    def _restate(self, about: Literal, *new: Fact) -> None:
+        """Replace the facts on `about`, in the case and among the arguments of each call."""
+
+        def changed(facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
+            return (
+                *(each for each in facts if Literal(each.predicate, False, each.arguments) != about),
+                *new,
+            )
+
+        claims = (replace(each, given=each.given and changed(each.given)) for each in self.program.claims)
+        self.program = replace(self.program, facts=changed(self.program.facts), claims=tuple(claims))
 
     def _priorities_but(self, stronger: str, weaker: str) -> tuple[Priority, ...]:
         priorities = self.program.policy.priorities

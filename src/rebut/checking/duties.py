@@ -19,14 +19,11 @@ _DUTIES = (Modality.REQUIRED, Modality.RECOMMENDED)
 def omissions(evaluation: Evaluation, claims: Sequence[Claim]) -> Iterator[Omission]:
     """A duty is left out unless a claim speaks of it, or of something that follows from it."""
     policy = evaluation.policy
+    if not policy.duties:
+        return
     claimed = set(names(claim.literal for claim in claims if claim.literal))
     spoken = {quote for name in claimed for rule in policy.rules_for(name) for quote in rule.quotes}
-    duties = once(
-        [rule.head.predicate]
-        for rule in policy.rules
-        if not rule.denies and (rule.modality or policy.vocabulary[rule.head.predicate].modality) in _DUTIES
-    )
-    for name in duties:
+    for name in policy.duties:
         predicate = policy.vocabulary[name]
         if name in claimed or predicate.kind not in (Kind.OUTCOME, Kind.AMOUNT):
             continue

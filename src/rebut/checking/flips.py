@@ -19,7 +19,8 @@ from rebut.errors import InputError
 from rebut.policy import wording
 from rebut.policy.bounds import limit_rule
 from rebut.policy.case import CaseProgram, Claim, Fact
-from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Value, names
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Symbol, Value, names, split
+from rebut.policy.identifiers import is_one_instance
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 
@@ -35,8 +36,9 @@ class _Change:
     value: bool | Value
 
 
-def smallest_flips(claim: Claim, ruling: Ruling, program: CaseProgram) -> tuple[Flip, ...]:
-    """Changes that defeat a confirmed claim, or confirm any other."""
+def smallest_flips(claim: Claim, program: CaseProgram) -> tuple[Flip, ...]:
+    """Changes that defeat a confirmed claim, or confirm any other. The program is ground."""
+    ruling = rule_on(claim, Evaluation(program))
     if claim.literal is None or claim.unclear or ruling.unread:
         return ()
     wanted = Verdict.DEFEATED if ruling.verdict is Verdict.CONFIRMED else Verdict.CONFIRMED
@@ -132,6 +134,9 @@ def _options(claim: Claim, ruling: Ruling, fixed: set[str]) -> Iterator[_Change]
         if kind is Kind.CONDITION:
             stated = found.fact.value if found.fact else None
             yield from (_Change(name, value) for value in (True, False) if value is not stated)
+        elif kind is Kind.CHOICE:
+            options = map(Symbol, evaluation.predicate(name).option)
+            yield from (_Change(name, value) for value in options if value != found.value)
         elif not isinstance(found.value, tuple):
             values = Thresholds(name, claim.literal, evaluation).values(found.value)
             yield from (_Change(name, value) for value in values)
@@ -139,7 +144,9 @@ def _options(claim: Claim, ruling: Ruling, fixed: set[str]) -> Iterator[_Change]
 
 def _is_input(name: str, evaluation: Evaluation) -> bool:
     """What the case says or could say. A derived condition is changed through its own conditions."""
-    if evaluation.predicate(name).kind not in (Kind.CONDITION, Kind.NUMBER, Kind.DATE):
+    if evaluation.predicate(name).kind not in (Kind.CONDITION, Kind.NUMBER, Kind.DATE, Kind.CHOICE):
+        return False
+    if not is_one_instance(split(name)[1]):
         return False
     found = evaluation.finding(name)
     asked = any(gap.about.predicate == name for gap in found.standing.gaps)
@@ -152,8 +159,8 @@ def _flip(changes: tuple[_Change, ...], claim: Claim, after: Ruling) -> Flip:
     assert claim.literal
     vocabulary, sentences = after.evaluation.policy.vocabulary, []
     for each in changes:
-        if isinstance(each.value, bool):
-            sentences.append(wording.sentence(Literal(each.name, not each.value), vocabulary))
+        if isinstance(each.value, bool | Symbol):
+            sentences.append(wording.stated(each.name, each.value, vocabulary))
         else:
             stretch = Thresholds(each.name, claim.literal, after.evaluation).stretch(each.value)
             sentences.append(wording.filled(each.name, stretch, vocabulary))

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import dataclass, fields, is_dataclass
 from enum import StrEnum
 from functools import cache
 from pathlib import Path
-from typing import Any, Literal, TypeAlias
+from typing import TYPE_CHECKING, Any, Generic, Literal, TypeAlias, TypeVar, cast
 
 from rebut.deciding.verdict import Reason as Reason
 from rebut.deciding.verdict import Verdict as Verdict
@@ -18,8 +19,30 @@ from rebut.errors import InputError
 from rebut.fallacies import Fallacy
 from rebut.readers.reader import Skipped, Step, Tokens
 
+_Value = TypeVar("_Value")
 #: A fact's value as `facts=` takes it: yes or no, "30 days", "2026-03-04", several items, or unsure.
 Written: TypeAlias = bool | str | tuple[str, ...] | None
+
+
+class _Deferred(Generic[_Value]):
+    """A field that may be given as a function, which is called when someone first looks at the field."""
+
+    def __init__(self, *default: _Value) -> None:
+        self._default = default
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    def __get__(self, record: object, owner: type | None = None) -> _Value:
+        if record is None and not self._default:
+            raise AttributeError(self._name)
+        value = self._default[0] if record is None else vars(record)[self._name]
+        if callable(value):
+            value = vars(record)[self._name] = value()
+        return cast(_Value, value)
+
+    def __set__(self, record: object, value: _Value | Callable[[], _Value]) -> None:
+        vars(record)[self._name] = value
 
 
 class Hallucination(StrEnum):
@@ -41,6 +64,7 @@ class Node:
     defeat: Literal["proper", "blocking"] | None = None  #: how it defeats its parent, if it does
     quotes: tuple[Quote, ...] = ()
     children: tuple[Node, ...] = ()
+    sentence: str | None = None  #: for a rule, the whole of it in English
 
 
 @dataclass(frozen=True)
@@ -68,7 +92,10 @@ class ClaimReport:
     assumed: tuple[str, ...] = ()
     tree: Node | None = None
     arguments: tuple[Influence, ...] = ()
-    flips: tuple[Flip, ...] = ()
+    if TYPE_CHECKING:
+        flips: _Deferred[tuple[Flip, ...]] = _Deferred(())
+    else:
+        flips: tuple[Flip, ...] = _Deferred(())
 
 
 @dataclass(frozen=True)
@@ -149,7 +176,11 @@ class Report(Decision):
     contests: tuple[Contest, ...] = ()  #: oldest first
     attempts: tuple[Attempt, ...] = ()  #: from `ask`: every answer, this one last
     question: str | None = None  #: from `ask`: what to ask the person, if a fact is missing
-    program: str
+    unmatched: tuple[str, ...] = ()  #: paths that matched nothing, where a verdict waits on their facts
+    if TYPE_CHECKING:
+        program: _Deferred[str] = _Deferred()
+    else:
+        program: str = _Deferred()
 
     def passes(self, *, allow: str | tuple[str, ...] | list[str] = ()) -> bool:
         """For gates: whether the answer is confirmed, or undecided only for reasons in `allow`."""

@@ -99,6 +99,12 @@ def merged(policies: Sequence[Policy]) -> Policy:
                     f"two sources give {each.name!r} different meanings, "
                     f"{other.meaning!r} and {each.meaning!r}; {advice}"
                 )
+            if (other.options, other.of, other.path) != (each.options, each.of, each.path):
+                raise InputError(
+                    f"two sources give {each.name!r} different values, entities or paths; {advice}"
+                )
+        if both := {each.name for each in whole.tools} & {each.name for each in policy.tools}:
+            raise InputError(f"two sources bind the tool {min(both)!r}; keep one")
         whole = extended(whole, _relabelled(policy, whole, number))
     return whole
 
@@ -114,6 +120,8 @@ def extended(policy: Policy, extra: Policy) -> Policy:
         (*policy.unread, *extra.unread),
         policy.origin or extra.origin,
         quotations=(*policy.quotations, *extra.quotations),
+        tables=(*policy.tables, *extra.tables),
+        tools=(*policy.tools, *extra.tools),
     )
 
 

@@ -19,6 +19,8 @@ from rebut.policy.formulas import (
     Expression,
     Formula,
     Literal,
+    Symbol,
+    Tally,
     Value,
     names,
     parts,
@@ -27,6 +29,7 @@ from rebut.policy.quantity import Quantity
 
 _INVERSE = {"+": "-", "-": "+", "*": "/", "/": "*"}
 _MAX_UNFOLDINGS = 8
+_MOST_VALUES = 60
 
 
 class Thresholds:
@@ -46,7 +49,7 @@ class Thresholds:
         ]
         # Through an amount or a total, any change at all can matter.
         self._is_computed_with = name in names(
-            each for each in inside if isinstance(each, Assignment | Aggregate)
+            each for each in inside if isinstance(each, Assignment | Aggregate | Tally)
         )
 
     def values(self, current: Value | None) -> list[Value]:
@@ -62,7 +65,7 @@ class Thresholds:
         if current:
             values = sorted([current, *values], key=lambda each: _distance(each, current))
         stretches: dict[tuple[bool, ...], Value] = {}
-        for each in values:
+        for each in values[:_MOST_VALUES]:
             stretches.setdefault(tuple(bound.admits(each) for bound in bounds), each)
         return [each for each in stretches.values() if each != current]
 
@@ -83,7 +86,7 @@ class Thresholds:
         for side, sign, other in ((left, operator, right), (right, MIRRORED[operator], left)):
             if not depth or self._name not in self._evaluation.policy.reach(*names([side])):
                 continue
-            if (known := self._known(other)) is None:
+            if (known := self._known(other)) is None or isinstance(known, Symbol):
                 continue
             if side == self._name:
                 yield Bound(self._name, sign, known)
@@ -100,6 +103,10 @@ class Thresholds:
             )
         elif isinstance(side, Aggregate):
             yield from (Comparison(each, sign, target) for each in side.arguments)
+        elif isinstance(side, Tally):
+            yield from (Comparison(each, sign, target) for _, each in side.items)
+            tests = parts(where for where, _ in side.items)
+            yield from (each for each in tests if isinstance(each, Comparison))
         elif isinstance(side, Arithmetic):
             left, operator, right = side.left, side.operator, side.right
             if (value := self._known(Arithmetic(target, _INVERSE[operator], right))) is not None:

@@ -16,8 +16,10 @@ from rebut.logic import Literal as Atom
 from rebut.policy import wording
 from rebut.policy.bounds import Bound, limit_rule
 from rebut.policy.case import Claim, Fact
+from rebut.policy.english import rule_sentence
 from rebut.policy.formulas import (
     Aggregate,
+    Arithmetic,
     Assignment,
     AtLeast,
     Comparison,
@@ -25,9 +27,13 @@ from rebut.policy.formulas import (
     Expression,
     Literal,
     Not,
+    Quantified,
+    Symbol,
+    Tally,
     names,
     parts,
 )
+from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 
 #: Past this, a step is shown without its own reasons, which are still in the report's `program`.
@@ -37,13 +43,16 @@ _MAX_NODES = 2000
 Role = typing.Literal["supports", "attacks", "premise"]
 
 
-def tree(claim: Claim, ruling: Ruling, arguments: Arguments) -> Node:
+def tree(claim: Claim, ruling: Ruling, arguments: Arguments, written: Policy) -> Node:
+    """`written` is the policy before grounding, whose rules the tree names."""
     root = Node(
         "claim", claim.text, ruling.standing.truth, literal=str(claim.literal) if claim.literal else None
     )
     if claim.literal is None or ruling.inquiry is None:
         return root
-    return replace(root, children=tuple(_Teller(ruling.evaluation, arguments).sides(claim.literal, ruling)))
+    return replace(
+        root, children=tuple(_Teller(ruling.evaluation, arguments, written).sides(claim.literal, ruling))
+    )
 
 
 def walk(node: Node) -> Iterator[Node]:
@@ -53,7 +62,8 @@ def walk(node: Node) -> Iterator[Node]:
 
 
 class _Teller:
-    def __init__(self, evaluation: Evaluation, arguments: Arguments) -> None:
+    def __init__(self, evaluation: Evaluation, arguments: Arguments, written: Policy) -> None:
+        self._written = written
         self._evaluation, self._arguments = evaluation, arguments
         self._vocabulary = evaluation.policy.vocabulary
         self._told: set[Application] = set()
@@ -178,10 +188,11 @@ class _Teller:
             application.standing.truth,
             role,
             str(rule.head),
-            rule.label or None,
+            rule.as_written.label or None,
             rule.weight,
             quotes=() if application.closes else rule.quotes,
             children=tuple(children),
+            sentence=None if application.closes else rule_sentence(rule.as_written, self._written),
         )
 
     def _condition(self, condition: Condition, depth: int, *, presumed: bool = False) -> list[Node]:
@@ -191,7 +202,11 @@ class _Teller:
             return [replace(node, kind="assumption", holds=False)]
         match condition:
             case AtLeast(_, inside):
+                if condition.says or condition.alternatives:  # only the parts that settle it
+                    inside = tuple(e for e in inside if self._evaluation.judge(e).truth is standing.truth)
                 children = tuple(each for part in inside for each in self._condition(part, depth + 1))
+                if condition.alternatives and len(inside) > 1:
+                    return [replace(node, children=children[0].children)]
                 return [replace(node, text=wording.quantifier(condition), children=children)]
             case Comparison():
                 return [self._comparison(condition, node, depth)]
@@ -201,6 +216,7 @@ class _Teller:
                 return [self._rule(each, "attacks", depth) for each in shown]
             case Not(literal) if standing.presumed == (literal,):
                 return [replace(node, kind="assumption")]
+        assert not isinstance(condition, Quantified), "the program is not ground"
         literal = condition.literal if isinstance(condition, Not) else condition
         return [self._literal(literal, node, depth)]
 
@@ -215,7 +231,7 @@ class _Teller:
             children = tuple(each for part in limit.body for each in self._condition(part, depth + 1))
             if node.holds is None and len(children) == 1:
                 return replace(node, kind=children[0].kind)
-            return replace(node, kind="rule", rule=limit.label or None, children=children)
+            return replace(node, kind="rule", rule=limit.as_written.label or None, children=children)
         deciding = found.winners[:1] or [
             each for each in found.applications if each.standing.truth is not False
         ]
@@ -236,11 +252,17 @@ class _Teller:
         working = tuple(
             each for side in (comparison.left, comparison.right) for each in self._working(side, depth + 1)
         )
+        if isinstance(left.value, Symbol) and isinstance(comparison.right, Symbol) and Bound.of(comparison):
+            if len(working) == 1 and working[0].text == node.text:
+                return replace(working[0], literal=node.literal)
+            return replace(node, children=working)
         if left.value is None or right.value is None:
             known = any(each.kind != "missing" for each in working)
             kind: typing.Literal["missing", "assumption"] = "missing" if node.holds is None else "assumption"
             return replace(node, children=working) if known else replace(node, kind=kind)
         relation = "not " * (not node.holds) + wording.relation(comparison.operator, right.value)
+        if isinstance(right.value, Symbol):
+            relation = "the same as" if node.holds == (comparison.operator == "=") else "different from"
         return replace(
             node,
             text=f"{wording.value(left.value)} is {relation} {wording.value(right.value)}",
@@ -256,26 +278,40 @@ class _Teller:
             if isinstance(part, Aggregate) and self._evaluation.measures.is_total(part)
             for each in names([part])
         }
-        inputs = tuple(
-            each for name in names([expression]) for each in self._number(name, depth + 1, name in totalled)
-        )
+        inputs = tuple(self._inputs(expression, depth + 1, totalled, set()))
         if measured.filled is None or measured.value is None or measured.filled == measured.value:
             yield from inputs
         else:
             text = f"{wording.expression(measured.filled)} = {wording.value(measured.value)}"
             yield Node("calculation", text, True, "premise", children=inputs)
 
+    def _inputs(
+        self, expression: Expression, depth: int, totalled: set[str], told: set[str]
+    ) -> Iterator[Node]:
+        match expression:
+            case str() if expression not in told:
+                told.add(expression)
+                yield from self._number(expression, depth, expression in totalled)
+            case Arithmetic(left, _, right):
+                yield from self._inputs(left, depth, totalled, told)
+                yield from self._inputs(right, depth, totalled, told)
+            case Aggregate(_, arguments):
+                yield from (node for each in arguments for node in self._inputs(each, depth, totalled, told))
+            case Tally(_, items) if depth < MAX_DEPTH:
+                for where, value in items:
+                    yield from self._condition(where, depth) if names([where]) else ()
+                    if self._evaluation.judge(where).truth:
+                        yield from self._inputs(value, depth, totalled, told)
+
     def _number(self, name: str, depth: int, totalled: bool) -> Iterable[Node]:
         whole = self._evaluation.for_item(None) if totalled else self._evaluation
         found = whole.finding(name)
         if found.fact and found.value is not None:
-            return [
-                _fact(
-                    wording.filled(name, wording.value(found.value), self._vocabulary), name, True, found.fact
-                )
-            ]
+            return [_fact(wording.stated(name, found.value, self._vocabulary), name, True, found.fact)]
         if totalled and depth < MAX_DEPTH and (items := whole.measures.item_scopes(name)):
-            tellers = (_Teller(whole.for_item(place), self._arguments) for place in range(len(items)))
+            tellers = (
+                _Teller(whole.for_item(place), self._arguments, self._written) for place in range(len(items))
+            )
             return [node for teller in tellers for node in teller._number(name, depth + 1, False)]
         deciding = found.winners[:1] or [
             each for each in found.applications if each.standing.truth is not False

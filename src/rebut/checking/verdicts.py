@@ -3,15 +3,18 @@
 from __future__ import annotations
 
 from dataclasses import replace
+from functools import partial
 
 from rebut.checking.duties import omissions
 from rebut.checking.faults.proving import proved_again
 from rebut.checking.flips import smallest_flips
-from rebut.checking.report import ClaimReport, Decision, Hallucination, Node, Reason, Report, Verdict
+from rebut.checking.precedents import Precedents, changed
+from rebut.checking.report import ClaimReport, Decision, Flip, Hallucination, Node, Reason, Report, Verdict
 from rebut.checking.trees import tree, walk
 from rebut.deciding.backing import Arguments, conclusion
 from rebut.deciding.evaluation import Evaluation
-from rebut.deciding.rulings import Ruling, rule_on
+from rebut.deciding.ground import ground
+from rebut.deciding.rulings import Ruling, rulings
 from rebut.deciding.standing import once
 from rebut.deciding.weigh import weigh
 from rebut.documents.document import Quote
@@ -19,17 +22,35 @@ from rebut.errors import InputError
 from rebut.policy import wording
 from rebut.policy.case import ASSUMPTIONS, CRITERIA, SEMANTICS, CaseProgram, Claim
 from rebut.policy.formulas import Literal, names
+from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 
 _WORST_FIRST = (Verdict.DEFEATED, Verdict.UNDECIDED, Verdict.CONFIRMED)
 
 
 def decide(program: CaseProgram, *, flips: bool = False) -> Decision:
-    """The verdict on each claim and on the answer. `flips` also searches for what would change each."""
+    """The verdict on each claim and on the answer. With `flips`, each can say what would change it."""
     require_settings(assume=program.assume, criterion=program.criterion, semantics=program.semantics)
-    evaluation = Evaluation(program)
-    claims = tuple(_report(claim, rule_on(claim, evaluation), program, flips) for claim in program.claims)
-    omitted = tuple(omissions(evaluation, program.claims))
+    decision = Precedents.of(program.policy).decision(program, _decide) if program.facts else _decide(program)
+    if not flips:
+        return decision
+    claims = (changed(each, flips=partial(_flips, program, at)) for at, each in enumerate(decision.claims))
+    return changed(decision, claims=tuple(claims))
+
+
+def _flips(program: CaseProgram, place: int) -> tuple[Flip, ...]:
+    if (claim := program.claims[place]).given:
+        case, place = ground(program, claim), 0
+    else:
+        case = ground(program)
+    return smallest_flips(case.claims[place], case)
+
+
+def _decide(program: CaseProgram) -> Decision:
+    shared = program.policy.duties or not all(claim.given for claim in program.claims)
+    whole = Evaluation(ground(program)) if shared else None
+    claims = tuple(_report(claim, ruling, program.policy) for claim, ruling in rulings(program, whole))
+    omitted = tuple(omissions(whole, whole.program.claims)) if whole else ()
     if claims:
         worst = min(claims, key=_severity)
         verdict, reason, probability = worst.verdict, worst.reason, worst.defeat_probability
@@ -78,9 +99,9 @@ def _severity(claim: ClaimReport) -> tuple[int, float, int]:
     return _WORST_FIRST.index(claim.verdict), -claim.defeat_probability, reason
 
 
-def _report(claim: Claim, ruling: Ruling, program: CaseProgram, flips: bool) -> ClaimReport:
-    vocabulary, arguments = program.policy.vocabulary, Arguments(claim, ruling)
-    root = tree(claim, ruling, arguments)
+def _report(claim: Claim, ruling: Ruling, written: Policy) -> ClaimReport:
+    vocabulary, arguments = ruling.evaluation.policy.vocabulary, Arguments(claim, ruling)
+    root = tree(claim, ruling, arguments, written)
     probability, influences = weigh(claim, ruling, arguments)
     presumed = ruling.standing.presumed if ruling.standing.truth is not None else ()
     supposed = [wording.sentence(each, vocabulary) for each in ruling.supposed]
@@ -91,13 +112,12 @@ def _report(claim: Claim, ruling: Ruling, program: CaseProgram, flips: bool) -> 
         verdict=ruling.verdict,
         reason=ruling.reason,
         defeat_probability=probability,
-        instead=_instead(claim, ruling),
+        instead=_instead(claim, ruling, arguments),
         quotes=once([ruling.unread, claim.quotes if claim.unclear else (), _quotes(root), claim.quotes]),
         questions=_questions(ruling),
         assumed=once([supposed, *(wording.denials(each, vocabulary) for each in presumed)]),
         tree=root,
         arguments=influences,
-        flips=smallest_flips(claim, ruling, program) if flips else (),
     )
 
 
@@ -117,7 +137,7 @@ def _questions(ruling: Ruling) -> tuple[str, ...]:
     return once([wording.question(about, ruling.evaluation.policy.vocabulary)] for about in asked)
 
 
-def _instead(claim: Claim, ruling: Ruling) -> str | None:
+def _instead(claim: Claim, ruling: Ruling, arguments: Arguments) -> str | None:
     """What is warranted in the claim's place: another amount or outcome, or its opposite."""
     evaluation, about = ruling.evaluation, claim.literal
     if ruling.verdict is not Verdict.DEFEATED or about is None:
@@ -125,12 +145,12 @@ def _instead(claim: Claim, ruling: Ruling) -> str | None:
     vocabulary = evaluation.policy.vocabulary
     if not isinstance(about, Literal):
         values = ((name, evaluation.finding(name).value) for name in names([about]))
-        known = [wording.filled(name, wording.value(value), vocabulary) for name, value in values if value]
+        known = [wording.stated(name, value, vocabulary) for name, value in values if value]
         return " ".join(known) or None
     assert ruling.inquiry and ruling.goal
     winner = ruling.inquiry.result(ruling.goal).counter_trees[0].argument
     # An argument that ends in an exclusion, or in a switch, names the rival in the rule behind it.
-    behind = Arguments(claim, ruling).behind(winner)
+    behind = arguments.behind(winner)
     if behind and behind.rule.head.predicate != about.predicate:
         head = next((rule.head for rule in winner.rules if rule.label == behind.key), None)
         return str(head) if head and head.args else conclusion(behind, evaluation)

@@ -21,8 +21,15 @@ def check(
     case: options.CaseText = None,
     case_file: options.CaseFile = None,
     answer: Annotated[str | None, typer.Option("--answer", help="The answer to check.")] = None,
-    answer_file: Annotated[Path | None, typer.Option("--answer-file", help="The answer; - is stdin.")] = None,
+    answer_file: Annotated[
+        Path | None, typer.Option("--answer-file", help="The answer, or a .json message; - is stdin.")
+    ] = None,
+    claim: Annotated[
+        list[str] | None,
+        typer.Option("--claim", help="Instead of an answer: a claim in the policy's terms. Repeatable."),
+    ] = None,
     facts: options.FactsFile = None,
+    records: options.RecordFiles = None,
     as_of: options.AsOf = None,
     assume: options.Assume = "exceptions",
     require_complete: options.RequireComplete = False,
@@ -50,10 +57,10 @@ def check(
     reasons(allow)
     if str(case_file) == str(answer_file) == "-":
         raise InputError("only one of the case and the answer can come from stdin")
-    if (text := options.text_or_file("answer", answer, answer_file)) is None:
-        raise InputError("there is no answer to check: give --answer or --answer-file")
+    if (text := options.text_or_file("answer", answer, answer_file)) is None and not claim:
+        raise InputError("there is no answer to check: give --answer or --answer-file, or a --claim")
     options.require_source(context, sources)
-    options.require_output(html, [*(sources or ()), case_file, answer_file, facts])
+    options.require_output(html, [*(sources or ()), case_file, answer_file, facts, *(records or ())])
     options.require_outside(html, sources)
     checker = Checker(
         sources or None,
@@ -67,7 +74,12 @@ def check(
         fallacies=fallacies,
     )
     report = checker.check(
-        case=options.read_case(case, case_file), answer=text, facts=options.read_facts(facts), as_of=as_of
+        case=options.read_case(case, case_file),
+        answer=options.as_message(text, answer_file),
+        claim=claim or None,
+        facts=options.read_facts(facts),
+        records=options.read_records(records),
+        as_of=as_of,
     )
     conclude(report, as_json=as_json, html=html, allow=allow)
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import sys
 from collections.abc import Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -25,8 +26,13 @@ CaseFile = Annotated[
 FactsFile = Annotated[
     Path | None, typer.Option("--facts", help="A JSON record of known facts, which outrank the case.")
 ]
+RecordFiles = Annotated[
+    list[Path] | None,
+    typer.Option("--records", metavar="FILE", help="A JSON record that the policy's paths read. Repeatable."),
+]
 AsOf = Annotated[
-    str | None, typer.Option("--as-of", metavar="DATE", help="Today's date, such as 2026-03-04.")
+    str | None,
+    typer.Option("--as-of", metavar="DATE", help="Today's date, such as 2026-03-04 or 2026-03-04T14:30."),
 ]
 Assume = Annotated[
     str,
@@ -116,6 +122,21 @@ def read_facts(path: Path | None) -> dict[str, Any] | None:
     if not isinstance(facts, dict):
         raise InputError(f'{path}: facts must be one JSON object, like {{"member": true, "days": "12 days"}}')
     return facts
+
+
+def read_records(paths: list[Path] | None) -> list[Any] | None:
+    """Each JSON value of each file is one record."""
+    texts = [(text_or_file("records", None, path) or "", path) for path in paths or ()]
+    return [value for text, path in texts for value in json_values(text, path)] if paths else None
+
+
+def as_message(answer: str | None, path: Path | None) -> object:
+    """A `.json` file that has a `role` is an assistant's message, with any tool calls. Other JSON is text."""
+    if answer and path and path.suffix.lower() == ".json":
+        with suppress(InputError):
+            if isinstance(message := parse_json(answer, path), dict) and "role" in message:
+                return message
+    return answer
 
 
 def print_json(value: object) -> None:

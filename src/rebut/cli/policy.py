@@ -1,4 +1,4 @@
-"""`rebut policy`: lint, test and diff."""
+"""`rebut policy`: show, lint, test and diff."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rebut.cli.exits import FINDINGS
-from rebut.cli.options import AsJson, print_json, require_output
+from rebut.cli.options import AsJson, RecordFiles, print_json, read_records, require_output
 from rebut.errors import InputError
 
 if TYPE_CHECKING:
@@ -17,10 +17,26 @@ if TYPE_CHECKING:
     from rebut.authoring.testing import Run
     from rebut.policy.policy import Policy
 
-app = typer.Typer(help="Lint, test and compare policy files, with no model.", no_args_is_help=True)
+app = typer.Typer(help="Show, lint, test and compare policy files, with no model.", no_args_is_help=True)
 
 PolicyFile = Annotated[Path, typer.Argument(metavar="POLICY", help="A .delp file.")]
 _CASE_FILES = ".cases files, saved reports (.json) or the output of `rebut batch` (.jsonl)"
+
+
+@app.command()
+def show(path: PolicyFile, as_json: AsJson = False) -> None:
+    """Print the rules in English, each beside its quote and with its exceptions beneath it."""
+    from rebut.policy.english import entries
+    from rebut.rendering.rules import decided, show_policy
+
+    policy = _load(path)
+    if not as_json:
+        return show_policy(policy)
+    found = [
+        {"name": each.name, "meaning": each.meaning, "rules": [*map(asdict, entries(each.name, policy))]}
+        for each in decided(policy)
+    ]
+    return print_json({"format": "rebut-rules/1", "file": str(path), "predicates": found})
 
 
 @app.command()
@@ -32,6 +48,7 @@ def lint(
     ignore: Annotated[
         list[str] | None, typer.Option("--ignore", metavar="KIND", help="Leave out findings of this kind.")
     ] = None,
+    records: RecordFiles = None,
     as_json: AsJson = False,
 ) -> None:
     """Find conflicts, rules that never win, gaps, overlaps, unused names and changed sources."""
@@ -43,7 +60,8 @@ def lint(
     if unknown := [kind for kind in ignored if kind not in list(Fault)]:
         raise InputError(f"--ignore: unknown kind {unknown[0]!r}; choose from {', '.join(Fault)}")
     documents = [document for each in source or () for document in read_documents(each)]
-    found = [f for f in lint(_load(path), folder=path.parent, documents=documents) if f.kind not in ignored]
+    found = lint(_load(path), folder=path.parent, documents=documents, records=read_records(records))
+    found = [each for each in found if each.kind not in ignored]
     faults = sum(each.kind is not Fault.NOTE for each in found)
     if as_json:
         print_json(
@@ -132,9 +150,22 @@ def diff(
                 for name in found.unsearched
             )
         )
+        _say(
+            *(
+                f"Too many rules behind `{name}` changed to try each: these are a sample."
+                for name in found.sampled
+            )
+        )
+        _say(*(f"The binding of `{name}` changed, which no typed case can show." for name in found.rebound))
         summary = f"{_count(len(found.differences), 'difference')} in {_count(found.tried, 'case')}."
-        _say(summary if found.tried or found.unsearched else "Nothing that a verdict turns on has changed.")
-    raise typer.Exit(FINDINGS if found.differences or found.unsearched else 0)
+        _say(
+            summary
+            if found.tried or found.unsearched or found.rebound
+            else "Nothing that a verdict turns on has changed."
+        )
+    raise typer.Exit(
+        FINDINGS if found.differences or found.unsearched or found.rebound or found.sampled else 0
+    )
 
 
 def _load(path: Path) -> Policy:

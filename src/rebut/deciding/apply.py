@@ -25,6 +25,7 @@ class Applier:
     def all(self, name: str) -> list[Application]:
         """The rules for and against one predicate."""
         rules = self._case.policy.rules_for(name)
+        self._case.budget.spend(len(rules))
         applications = [self._apply(rule, f"{name} #{place}") for place, rule in enumerate(rules)]
         _merge_equal_values(applications)
         return applications
@@ -44,7 +45,7 @@ class Applier:
         presumed = self._presumer.away(standing, rule.body) if excepts else standing
         if rule.denies and any(isinstance(each, Not) for each in rule.body):
             # A ban that is switched off can close in the outcome's favour, so all its conditions matter.
-            presumed = replace(presumed, reads=presumed.reads.union(*(each.reads for each in parts)))
+            presumed = presumed._replace(reads=presumed.reads.union(*(each.reads for each in parts)))
         application = Application(rule, key, head, presumed, standing, value=value)
         if head and (body := self._body(rule, parts)):
             strict = rule.strict and not body[1] and not self._gives_way(rule)
@@ -96,12 +97,12 @@ class Applier:
         standing = self._case.judge_all(rule.body)
         reads = standing.reads | {name}
         if standing.truth is None and stated.fact:
-            return replace(stated, standing=replace(stated.standing, reads=reads))
+            return replace(stated, standing=stated.standing._replace(reads=reads))
         application = Application(rule, f"{name} #0", Atom(name), standing, standing)
         if standing.truth is None and stated.standing.reason is Reason.UNCLEAR:
-            standing = replace(standing, unmentioned=False)
+            standing = standing._replace(unmentioned=False)
         bound = Bound.of(rule.body[0]) if len(rule.body) == 1 else None
-        standing = self._measures.record(Atom(name), replace(standing, reads=reads), bound)
+        standing = self._measures.record(Atom(name), standing._replace(reads=reads), bound)
         return Finding(
             standing.urgent() if self._case.predicate(name).ask else standing, applications=[application]
         )

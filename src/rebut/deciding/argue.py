@@ -8,6 +8,7 @@ from functools import cached_property
 
 from rebut import logic
 from rebut.deciding.compute import Measures
+from rebut.deciding.crowds import redundant
 from rebut.deciding.findings import Application, atom_of
 from rebut.deciding.inquiry import Inquiry
 from rebut.deciding.ranks import Ranks
@@ -23,16 +24,20 @@ class Arguer:
     def __init__(self, case: Scope, measures: Measures, ranks: Ranks) -> None:
         self._case, self._measures, self._ranks = case, measures, ranks
 
-    def statements(self, applications: Sequence[Application]) -> list[logic.Rule | logic.Priority]:
+    def statements(self, name: str, applications: Sequence[Application]) -> list[logic.Rule | logic.Priority]:
         """One predicate's rules, the exclusion between their values, and the ranks that nobody stated."""
+        for each in redundant(name, applications, self._case, self._ranks):
+            each.lowered = None
         found: list[logic.Rule | logic.Priority] = [each.lowered for each in applications if each.lowered]
+        if len(found) < 2:
+            return found
+        rivals = len({each.head for each in applications if each.lowered}) > 1
+        self._case.budget.spend(len(found) ** 3 // 10 if rivals else len(found))  # what ranking them can take
         values = once([each.head] for each in applications if each.lowered and each.head and each.value)
         found += [
             logic.Rule(~one, (other,), strict=True) for one in values for other in values if one != other
         ]
-        if len(found) > 1:
-            found += [logic.Priority(a.key, b.key) for a, b in self._ranks.among(applications).unstated()]
-        return found
+        return found + [logic.Priority(a.key, b.key) for a, b in self._ranks.among(applications).unstated()]
 
     def inquiry(
         self,

@@ -1,4 +1,4 @@
-"""Numbers and dates in one case: each comparison becomes a fact that the reasoner can use."""
+"""Computing numbers, dates and choices: each comparison becomes a fact that the reasoner can use."""
 
 from __future__ import annotations
 
@@ -12,7 +12,8 @@ from rebut.deciding.standing import Standing, all_of
 from rebut.deciding.verdict import Reason
 from rebut.errors import ProgramError
 from rebut.logic import Literal as Atom
-from rebut.policy.bounds import Bound
+from rebut.policy.bounds import Bound, implications
+from rebut.policy.choices import is_a, possible
 from rebut.policy.computing import compute, holds
 from rebut.policy.formulas import (
     Aggregate,
@@ -24,6 +25,9 @@ from rebut.policy.formulas import (
     Formula,
     Literal,
     Not,
+    Symbol,
+    Tally,
+    Total,
     Value,
     names,
     written,
@@ -73,7 +77,27 @@ class Measures:
                 else:
                     items = [self.measure(each) for each in arguments]
                 return _computed(expression, items, lambda filled: Aggregate(function, tuple(filled)))
+            case Tally():
+                return self._tally(expression)
+        assert not isinstance(expression, Total), "the program is not ground"
         return Measured(Standing(True), expression, expression)
+
+    def _tally(self, tally: Tally) -> Measured:
+        """It has a value once it is known of every instance whether it counts, and if so, with what."""
+        items = []
+        for where, value in tally.items:
+            counts = self._scope.judge(where)
+            if counts.truth is None:
+                items.append(Measured(counts))
+            else:
+                items.append(Measured(counts if counts.truth else ~counts))
+                items += self._items(value) if counts.truth else ()
+        if tally.function in ("min", "max") and all(
+            each.value is None and each.standing.truth for each in items
+        ):
+            return Measured(Standing.open(Reason.NOT_COVERED, Literal("")))
+        found = _computed(tally, items, lambda filled: Aggregate(tally.function, tuple(filled)))
+        return replace(found, filled=found.value) if tally.function == "count" else found
 
     def is_total(self, aggregate: Aggregate) -> bool:
         """Whether it is taken over all items. In the rule for one item, `min(price, £40)` caps that item."""
@@ -85,7 +109,7 @@ class Measures:
         if standing.truth is None and (scopes := self.item_scopes(comparison)):
             each = [scope.measures._compare(comparison) for scope in scopes]
             if len({item.truth for item in each}) == 1:
-                standing = replace(each[0], shown=(), absent=())
+                standing = each[0]._replace(shown=(), absent=())
         if standing.truth is None and (truth := self._suppose(comparison)) is not None:
             standing = Standing(truth, reads=standing.reads)
         return self.record(Atom(str(comparison)), standing, Bound.of(comparison))
@@ -95,7 +119,7 @@ class Measures:
         if standing.truth is None:
             if standing.is_disputed:
                 self._disputed.update((atom, ~atom))
-            return replace(standing, shown=(atom,), absent=())
+            return standing._replace(shown=(atom,), absent=())
         atom = atom if standing.truth else ~atom
         premises = tuple(
             premise
@@ -106,7 +130,7 @@ class Measures:
         self.reads[atom] = standing.reads
         if bound and not premises:
             self.bounds[atom] = bound if standing.truth else ~bound
-        return replace(standing, shown=(atom,), absent=())
+        return standing._replace(shown=(atom,), absent=())
 
     def statements(self, atoms: Sequence[Atom]) -> Iterator[logic.Rule]:
         """The rules for these atoms. "Over 32 kg" implies "over 23 kg", and so is the more specific."""
@@ -114,11 +138,8 @@ class Measures:
         for atom in atoms:
             if atom in self._disputed and atom not in self.rules and ~atom not in self.rules:
                 yield from (logic.Rule(atom), logic.Rule(~atom))  # rival amounts leave it in conflict
-        bounded = [atom for atom in atoms if atom in self.bounds]
-        for one in bounded:
-            for other in bounded:
-                if one != other and self.bounds[one].implies(self.bounds[other]):
-                    yield logic.Rule(other, (one,), strict=True)
+        bounded = {atom: self.bounds[atom] for atom in atoms if atom in self.bounds}
+        yield from (logic.Rule(other, (one,), strict=True) for one, other in implications(bounded))
 
     def item_scopes(self, formula: Formula) -> list[Itemised] | None:
         """A scope for each item that the formula is about, other than through a total; None if none."""
@@ -154,7 +175,7 @@ class Measures:
                 if closed and item.standing.reason is Reason.NOT_COVERED:
                     item = Measured(all_of([~each.standing for each in found.applications]))
             if scope is not self._scope:
-                item = replace(item, standing=replace(item.standing, shown=(), absent=()))
+                item = replace(item, standing=item.standing._replace(shown=(), absent=()))
             items.append(item)
         return items
 
@@ -163,10 +184,28 @@ class Measures:
         standing = all_of([left.standing, right.standing])
         if left.value is None or right.value is None:
             return standing
+        if isinstance(left.value, Symbol) and isinstance(right.value, Symbol):
+            return self._same(comparison, left.value, right.value, standing)
         try:
-            return replace(standing, truth=holds(Comparison(left.value, comparison.operator, right.value)))
+            return standing._replace(truth=holds(Comparison(left.value, comparison.operator, right.value)))
         except UnitError:
             return _unclear(comparison, standing)
+
+    def _same(self, comparison: Comparison, left: Symbol, right: Symbol, standing: Standing) -> Standing:
+        """A choice is each value that its own is a kind of. Furniture may or may not be a sofa."""
+        named = [self._scope.predicate(name) for name in names([comparison])]
+        choices = [each for each in named if each.options]
+        same: bool | None = left.text == right.text
+        if choices and isinstance(comparison.right, Symbol):
+            same = is_a(choices[0], left, right.text)
+        elif len(choices) == 2 and (not same or not left.text):
+            same = False if possible(choices[0], left).isdisjoint(possible(choices[1], right)) else None
+        if same is None:
+            gaps = [
+                Standing.open(Reason.MISSING_FACT, Literal(each.name), urgent=each.ask) for each in choices
+            ]
+            return all_of([standing, *gaps])
+        return standing._replace(truth=same == (comparison.operator == "="))
 
     def _suppose(self, comparison: Comparison) -> bool | None:
         if comparison in self._supposed:
@@ -210,7 +249,7 @@ def _is_zero(expression: Expression) -> bool:
 def _unclear(formula: Formula, standing: Standing) -> Standing:
     """The values do not go together, so one of them was misread."""
     suspects = [Standing.open(Reason.UNCLEAR, Literal(name)) for name in names([formula]) or [str(formula)]]
-    return replace(all_of(suspects), reads=standing.reads)
+    return all_of(suspects)._replace(reads=standing.reads)
 
 
 def _is_a_bound(aggregate: Aggregate) -> bool:

@@ -82,7 +82,7 @@ class Concluder:
                 *pending,
                 as_stated(predicate, last_word(predicate, self._case.facts) if unsure else None).standing,
             ]
-        standing = replace(at_least(1, pending), shown=(Atom(name),), absent=(), presumed=(), reads=reads)
+        standing = at_least(1, pending)._replace(shown=(Atom(name),), absent=(), presumed=(), reads=reads)
         return standing.urgent() if predicate.ask else standing
 
 

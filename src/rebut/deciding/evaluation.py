@@ -23,6 +23,7 @@ from rebut.deciding.strata import strata
 from rebut.deciding.testimony import as_stated, hedge, last_word
 from rebut.deciding.verdict import Reason
 from rebut.logic import Literal as Atom
+from rebut.logic.budget import Budget
 from rebut.logic.syntax import is_variable
 from rebut.policy.bounds import limit_rule
 from rebut.policy.case import CaseProgram
@@ -31,7 +32,7 @@ from rebut.policy.records import Closing, Kind, Predicate
 
 
 class Evaluation:
-    """One case under one policy. Predicates are decided when first asked for.
+    """One case under one ground policy. Predicates are decided when first asked for.
 
     `supposed` comparisons count as true where the case is silent. With `part_of`, this is the case as it
     is for one of several items, such as the second bag.
@@ -45,6 +46,7 @@ class Evaluation:
     ) -> None:
         self.program, self.policy = program, program.policy
         self._supposed, self._whole = supposed, part_of[0] if part_of else self
+        self.budget: Budget = part_of[0].budget if part_of else Budget()
         self.facts = {Literal(each.predicate, False, each.arguments): each for each in program.facts}
         counts = {}
         for about, fact in self.facts.items():
@@ -80,6 +82,7 @@ class Evaluation:
                 return at_least(count, [self.judge(each) for each in conditions])
             case Not(literal):
                 return self._absence(literal)
+        assert isinstance(condition, Literal), "the program is not ground"
         if condition.arguments:
             return self._instance(condition)
         standing = self.finding(condition.predicate).standing
@@ -102,6 +105,11 @@ class Evaluation:
     def _decide(self, stratum: list[str]) -> None:
         """Predicates that depend on each other are lowered again until none of them changes."""
         circular = len(stratum) > 1 or stratum[0] in self.policy.dependencies.get(stratum[0], ())
+        if not circular and not self.policy.rules_for(name := stratum[0]):
+            predicate = self.predicate(name)
+            if not ((fact := last_word(predicate, self.facts)) and fact.hedged):
+                self._findings[name] = as_stated(predicate, fact)
+                return
         outer, self.circle = self.circle, self.circle | frozenset(stratum)
         self._findings |= {name: Finding(disputed(Literal(name))) for name in stratum}
         for _ in range(2 * len(stratum) + 2):
@@ -134,7 +142,7 @@ class Evaluation:
             applications.append(hedge(fact))
         elif fact is None or fact.value is not None or predicate.kind is Kind.OUTCOME:
             applications += closings(predicate, applications)
-        statements = self.arguer.statements(applications)
+        statements = self.arguer.statements(name, applications)
         return Finding(stated.standing, stated.value, stated.fact, applications, statements)
 
     def judge_all(self, body: Sequence[Condition]) -> Standing:
@@ -147,7 +155,7 @@ class Evaluation:
         if standing.truth is None:
             if (presumed := self._presumer.away(standing, [literal])).truth is False:
                 return ~presumed
-            return replace(~presumed, shown=(), absent=(atom_of(literal),), unmentioned=False)
+            return (~presumed)._replace(shown=(), absent=(atom_of(literal),), unmentioned=False)
         return Standing(True, (), (atom_of(literal),), standing.presumed, standing.reads)
 
     def _instance(self, literal: Literal) -> Standing:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from rebut import logic
 from rebut.deciding.standing import Standing
@@ -72,4 +72,4 @@ def value_atom(name: str, value: Value) -> Atom:
 
 def disputed(literal: Literal) -> Standing:
     """The standing of a literal that only the reasoner can settle."""
-    return replace(Standing.open(Reason.CONFLICT, literal), shown=(atom_of(literal),))
+    return Standing.open(Reason.CONFLICT, literal)._replace(shown=(atom_of(literal),))

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 
 from rebut.deciding.findings import Application
 from rebut.deciding.ranks import Order
@@ -43,7 +42,7 @@ class Presumer:
             if standing and standing.truth is False:
                 presumed.append(standing.presumed)
             elif standing and rival.is_pending:
-                blocking.append(replace(standing, shown=(), absent=()))
+                blocking.append(standing._replace(shown=(), absent=()))
         return blocking, once(presumed)
 
     def _threat(self, rival: Application, winners: Sequence[Application], order: Order) -> Standing | None:

@@ -19,6 +19,7 @@ class Ranks:
         self.on_labels: dict[str, list[Priority]] = {}
         self.on_predicates: list[Priority] = []
         labels = {rule.label for rule in policy.rules} if policy.priorities else set()
+        self.named = {name for each in policy.priorities for name in (each.stronger, each.weaker)}
         for priority in policy.priorities:
             if priority.stronger in labels and priority.weaker in labels:
                 self.on_labels.setdefault(priority.stronger, []).append(priority)
@@ -27,6 +28,8 @@ class Ranks:
 
     def below(self, label: str) -> list[str]:
         """The labels that the priorities in force put under this one."""
+        if label not in self.on_labels:
+            return []
         found = [label]
         for each in found:
             for priority in self.on_labels.get(each, ()):
@@ -50,11 +53,11 @@ class Order:
     def __init__(self, applications: Sequence[Application], below: Mapping[Application, set[str]]) -> None:
         self._all, self._below = applications, below
         self._ordinary = {each.rule.head for each in applications if not each.rule.is_exception}
-        self._tiers = {each: self._tier(each) for each in applications}
+        self.tiers = {each: self._tier(each) for each in applications}
         self._overridden: set[Application] = set()
         self._overriding: set[Application] = set()
-        applying = [each for each in applications if each.standing.truth]
-        for each in sorted(applications, key=lambda each: -len(below[each])):
+        applying = [each for each in applications if below[each] and each.standing.truth]
+        for each in sorted(applications, key=lambda each: -len(below[each])) if applying else ():
             above = (other for other in applying if other.rivals(each) and self._preferred(other, each))
             if standing := set(above) - self._overridden:
                 self._overridden.add(each)
@@ -67,13 +70,15 @@ class Order:
         for first, second in ((one, other), (other, one)):
             if first in self._overriding and second in self._overridden and second.rule.is_exception:
                 return first is one
-        return self._tiers[one] > self._tiers[other]
+        return self.tiers[one] > self.tiers[other]
 
     def unstated(self) -> Iterator[tuple[Application, Application]]:
         """The ranks to add to the stated ones, between rivals that give arguments. None closes a circle."""
         lowered = [each for each in self._all if each.lowered]
+        if len({each.head for each in lowered}) < 2:
+            return
         under = {each: {other for other in lowered if self._preferred(each, other)} for each in lowered}
-        for one in sorted(lowered, key=self._tiers.__getitem__, reverse=True):
+        for one in sorted(lowered, key=self.tiers.__getitem__, reverse=True):
             for other in lowered:
                 if other in under[one] or one in under[other]:
                     continue
@@ -95,8 +100,12 @@ class Order:
             return (2,)
         if not rule.is_exception:
             return (0,)
-        restores = isinstance(rule.head, Literal) and any(
-            other.rule.is_exception and other.rivals(application) and self._preferred(application, other)
-            for other in self._all
+        restores = (
+            isinstance(rule.head, Literal)
+            and bool(self._below[application])
+            and any(
+                other.rule.is_exception and other.rivals(application) and self._preferred(application, other)
+                for other in self._all
+            )
         )
         return (1, rule.head not in self._ordinary, not restores)

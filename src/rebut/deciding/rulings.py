@@ -10,6 +10,7 @@ from rebut.deciding.citations import citations_hold
 from rebut.deciding.close import closing
 from rebut.deciding.evaluation import Evaluation
 from rebut.deciding.findings import Application, Finding, atom_of
+from rebut.deciding.ground import ground
 from rebut.deciding.inquiry import Inquiry
 from rebut.deciding.modality import bears_out
 from rebut.deciding.standing import Standing, at_least
@@ -18,7 +19,7 @@ from rebut.documents.document import Quote
 from rebut.logic import Literal as Atom
 from rebut.logic.grounding import match, substitute
 from rebut.policy.bounds import Bound
-from rebut.policy.case import Claim, Fact
+from rebut.policy.case import CaseProgram, Claim, Fact
 from rebut.policy.formulas import Comparison, Literal, names
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind
@@ -47,6 +48,16 @@ class Ruling:
         return self.standing.reason if self.standing.truth is None else None
 
 
+def rulings(program: CaseProgram, whole: Evaluation | None = None) -> Iterator[tuple[Claim, Ruling]]:
+    """Each claim once it is ground, with its ruling. `whole` is the ground case, if the caller has it."""
+    for place, claim in enumerate(program.claims):
+        if claim.given:
+            evaluation, place = Evaluation(ground(program, claim)), 0
+        else:
+            evaluation = whole = whole or Evaluation(ground(program))
+        yield (grounded := evaluation.program.claims[place]), rule_on(grounded, evaluation)
+
+
 def rule_on(claim: Claim, evaluation: Evaluation) -> Ruling:
     """`evaluation` is the case as it stands. A claim that supposes something gets one of its own."""
     about = claim.literal
@@ -71,7 +82,7 @@ def _open(reason: Reason) -> Standing:
 
 
 def _withheld(ruling: Ruling, reason: Reason) -> Ruling:
-    return replace(ruling, standing=replace(_open(reason), reads=ruling.standing.reads))
+    return replace(ruling, standing=_open(reason)._replace(reads=ruling.standing.reads))
 
 
 def _suppose(
@@ -113,7 +124,7 @@ def _on_literal(literal: Literal, claim: Claim, evaluation: Evaluation) -> Rulin
     elif standing.truth is None:
         standing = _worth_asking(literal, found, standing)
     elif inquiry.truth(goal) is not standing.truth:
-        standing = replace(_open(Reason.CONFLICT), reads=standing.reads)
+        standing = _open(Reason.CONFLICT)._replace(reads=standing.reads)
     elif found.winners:
         truth = bears_out(found.winners, predicate, denied=literal.negated, claimed=claim.modality)
         if truth is None:
@@ -123,7 +134,7 @@ def _on_literal(literal: Literal, claim: Claim, evaluation: Evaluation) -> Rulin
                 if each.is_pending
                 and bears_out([each], predicate, denied=literal.negated, claimed=claim.modality)
             ]
-            standing = replace(at_least(1, stronger or [_open(Reason.NOT_COVERED)]), reads=standing.reads)
+            standing = at_least(1, stronger or [_open(Reason.NOT_COVERED)])._replace(reads=standing.reads)
     return Ruling(evaluation, standing, inquiry, goal)
 
 
@@ -135,7 +146,7 @@ def _worth_asking(literal: Literal, found: Finding, standing: Standing) -> Stand
         if each.before_presuming.truth is None and each.head == atom_of(literal)
     ]
     if standing.reason is Reason.NOT_COVERED and presumed:
-        return replace(at_least(1, presumed), reads=standing.reads)
+        return at_least(1, presumed)._replace(reads=standing.reads)
     return standing
 
 
@@ -188,7 +199,9 @@ def _on_amount(comparison: Comparison, evaluation: Evaluation) -> Ruling:
         assert rule.lowered
         ranks = [logic.Priority(rule.key, each.key) for each in routes if each.lowered]
         inquiry = evaluation.arguer.inquiry([bound.name], also=[rule.lowered, *ranks])
-        return Ruling(evaluation, replace(~rule.standing, reads=standing.reads), inquiry, goal, closing=rule)
+        return Ruling(
+            evaluation, (~rule.standing)._replace(reads=standing.reads), inquiry, goal, closing=rule
+        )
     return Ruling(evaluation, standing, evaluation.arguer.inquiry([bound.name]), goal)
 
 

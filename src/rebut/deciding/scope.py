@@ -7,6 +7,7 @@ from typing import Protocol
 
 from rebut.deciding.findings import Finding
 from rebut.deciding.standing import Standing
+from rebut.logic.budget import Budget
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Condition, Literal
 from rebut.policy.policy import Policy
@@ -18,6 +19,7 @@ class Scope(Protocol):
 
     program: CaseProgram
     policy: Policy
+    budget: Budget
     circle: frozenset[str]  #: the predicates that are being decided together just now
 
     @property

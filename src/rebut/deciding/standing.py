@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from itertools import accumulate
+from operator import mul
+from types import MappingProxyType
 from typing import NamedTuple, TypeVar
 
 from rebut.deciding.verdict import Reason
@@ -22,8 +24,7 @@ class Gap(NamedTuple):
     urgent: bool = False
 
 
-@dataclass(frozen=True, slots=True)
-class Standing:
+class Standing(NamedTuple):
     """`shown` and `absent` are the body of a logic rule that would rest on `truth`."""
 
     truth: bool | None
@@ -31,7 +32,7 @@ class Standing:
     absent: tuple[Atom, ...] = ()
     presumed: tuple[Condition, ...] = ()  #: conditions that were taken not to hold
     reads: frozenset[str] = frozenset()  #: while the facts about these stay, so does `truth`
-    gaps: Mapping[Gap, float] = field(default_factory=dict)  #: each with the chance that it alone decides
+    gaps: Mapping[Gap, float] = MappingProxyType({})  #: each with the chance that it alone decides
     chance: float = 0.5  #: that it holds, were each open question settled by a coin
     unmentioned: bool = False  #: it is open, and fails if all that the case does not mention is false
 
@@ -44,8 +45,8 @@ class Standing:
 
     def __invert__(self) -> Standing:
         if self.truth is not None:
-            return replace(self, truth=not self.truth)
-        return replace(self, shown=tuple(~each for each in self.shown), chance=1 - self.chance)
+            return Standing(not self.truth, *self[1:])
+        return self._replace(shown=tuple(~each for each in self.shown), chance=1 - self.chance)
 
     @property
     def is_disputed(self) -> bool:
@@ -61,7 +62,7 @@ class Standing:
     def urgent(self) -> Standing:
         """The same, but never to be presumed away."""
         gaps = {gap._replace(urgent=True): share for gap, share in self.gaps.items()}
-        return replace(self, gaps=gaps, unmentioned=False)
+        return self._replace(gaps=gaps, unmentioned=False)
 
 
 def at_least(count: int, parts: Sequence[Standing]) -> Standing:
@@ -74,20 +75,19 @@ def at_least(count: int, parts: Sequence[Standing]) -> Standing:
         return _resting_on(False, _surest(failed, spare + 1))
     reads = frozenset().union(*(each.reads for each in parts))
     if len(held) >= count:
-        return replace(_resting_on(True, _surest(held, count)), reads=reads)
+        return _resting_on(True, _surest(held, count))._replace(reads=reads)
     needed = count - len(held)
     disputed = [each for each in unsettled if each.is_disputed]
     chances = [each.chance for each in unsettled]
     gaps: dict[Gap, float] = {}
-    for place, part in enumerate(unsettled):
-        pivotal = _tally(chances[:place] + chances[place + 1 :], needed)[needed - 1]
+    pivots, chance = _pivots(chances, needed)
+    for pivotal, part in zip(pivots, unsettled, strict=True):
         for gap, share in part.gaps.items():
             gaps[gap] = gaps.get(gap, 0.0) + pivotal * share
-    return replace(
-        _resting_on(None, [*held, *disputed[:needed]]),
+    return _resting_on(None, [*held, *disputed[:needed]])._replace(
         reads=reads,
         gaps=gaps,
-        chance=1 - sum(_tally(chances, needed)),
+        chance=chance,
         unmentioned=len(failed) + sum(each.unmentioned for each in unsettled) > spare,
     )
 
@@ -113,6 +113,18 @@ def _resting_on(truth: bool | None, parts: Sequence[Standing]) -> Standing:
         once(each.presumed for each in parts),
         frozenset().union(*(each.reads for each in parts)),
     )
+
+
+def _pivots(chances: Sequence[float], needed: int) -> tuple[list[float], float]:
+    """For each event, the chance that it alone decides whether `needed` of them happen; and that they do."""
+    if needed not in (1, len(chances)):
+        others = ([*chances[:at], *chances[at + 1 :]] for at in range(len(chances)))
+        return [_tally(each, needed)[-1] for each in others], 1 - sum(_tally(chances, needed))
+    # One of many decides when all the others fail, and one of all when all the others hold.
+    factors = [1 - each for each in chances] if needed == 1 else chances
+    before = list(accumulate(factors, mul, initial=1.0))
+    after = list(accumulate(reversed(factors), mul, initial=1.0))
+    return list(map(mul, before, after[-2::-1])), 1 - before[-1] if needed == 1 else before[-1]
 
 
 def _tally(chances: Sequence[float], limit: int) -> list[float]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import replace
+from datetime import date
 
 from rebut import logic
 from rebut.deciding.findings import Application, Finding, atom_of
@@ -11,7 +12,7 @@ from rebut.deciding.standing import Standing
 from rebut.deciding.verdict import Reason
 from rebut.logic import Literal as Atom
 from rebut.policy.case import Fact
-from rebut.policy.formulas import Literal
+from rebut.policy.formulas import Literal, Symbol
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Predicate, Rule
 
@@ -46,8 +47,12 @@ def hedge(fact: Fact) -> Application:
 def fits(predicate: Predicate, value: object) -> bool:
     if predicate.kind.is_yes_no or isinstance(value, bool):
         return predicate.kind.is_yes_no and isinstance(value, bool)
+    if predicate.kind.is_symbolic:
+        return isinstance(value, Symbol) and (
+            not predicate.options or value.text in predicate.option or not value.text
+        )
     return all(
-        isinstance(each, Quantity) != (predicate.kind is Kind.DATE)
+        isinstance(each, date if predicate.kind is Kind.DATE else Quantity)
         and (not isinstance(each, Quantity) or not predicate.unit or each.fits(predicate.unit))
         for each in (value if isinstance(value, tuple) else [value])
     )

@@ -41,7 +41,7 @@ def weigh(claim: Claim, ruling: Ruling, arguments: Arguments) -> tuple[float, tu
         application = arguments.behind(argument)
         weight = min(argument.weight, claim.confidence, _confidence(argument, arguments, ruling))
         text = conclusion(application, ruling.evaluation) if application else claim.text
-        label = application.rule.label or None if application else None
+        label = application.rule.as_written.label or None if application else None
         rule = application and (application.head, frozenset(application.rule.body))
         if rule not in heaviest or weight > heaviest[rule].weight:
             heaviest[rule] = Influence(label, text, "supports" if supports else "attacks", weight, 0.0)

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 
 from rebut.documents.chat_shapes import messages_in, require_prose, structure_of
 from rebut.documents.document import Quote
-from rebut.documents.messages import Said, read_messages
+from rebut.documents.messages import Said, ToolCall, read_messages
 from rebut.documents.transcripts import Speaker as Speaker
 from rebut.documents.transcripts import transcript
 from rebut.errors import InputError
@@ -27,6 +27,8 @@ class Turn:
     source: str = "case"
     start: int = 0
     asked: str = ""  #: what the assistant said since the user last spoke, which a bare "Yes." answers
+    call: ToolCall | None = None  #: for a tool's result, the call that it answers
+    bound: bool = False  #: code has read it as a record, so a reader takes no facts from it
 
     def quote(self, start: int = 0, end: int | None = None) -> Quote:
         """The words at these positions of `text`."""
@@ -47,18 +49,23 @@ class Conversation:
         """Read text, a transcript or chat messages. Every way into Rebut reads its case here."""
         if isinstance(case, Conversation):
             return cls(case.turns, as_of or case.as_of, case.known)
+        if case == "":
+            return cls((), as_of)
         turns: list[Turn] = []
         asked = ""
-        for speaker, text, source, start in _said(case):
+        for speaker, text, source, start, call in _said(case):
             if text.strip():
-                turns.append(Turn(speaker, text, source, start, asked if speaker is Speaker.USER else ""))
+                turns.append(
+                    Turn(speaker, text, source, start, asked if speaker is Speaker.USER else "", call)
+                )
                 asked = {Speaker.ASSISTANT: text, Speaker.USER: ""}.get(speaker, asked)
         return cls(tuple(turns), as_of)
 
     @property
     def evidence(self) -> tuple[Turn, ...]:
         """The turns that may give facts, oldest first. A bot's own words are never among them."""
-        return tuple(turn for turn in self.turns if turn.speaker in (Speaker.USER, Speaker.TOOL))
+        spoken = (turn for turn in self.turns if turn.speaker in (Speaker.USER, Speaker.TOOL))
+        return tuple(turn for turn in spoken if not turn.bound)
 
     @property
     def text(self) -> str:

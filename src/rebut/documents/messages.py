@@ -5,6 +5,7 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from rebut.documents.echoes import Echoes, is_sentence
@@ -32,18 +33,43 @@ _BOOKKEEPING = {"reasoning", "mcplisttools", "mcpapprovalrequest", "mcpapprovalr
 _Fields = dict[str, Any]
 
 
+class ToolCall(NamedTuple):
+    name: str
+    arguments: str  #: as JSON, unless the model wrote something else
+
+
 class Said(NamedTuple):
     speaker: Speaker
     text: str
     source: str
     start: int = 0
+    call: ToolCall | None = None  #: for a tool's result, the call that it answers
 
 
 class _Call(NamedTuple):
     arguments: object
+    name: str = ""
+    id: str = ""
+
+    @property
+    def call(self) -> ToolCall:
+        given = {} if self.arguments is None else self.arguments
+        text = (
+            given
+            if isinstance(given, str)
+            else json.dumps(given, ensure_ascii=False, default=str, skipkeys=True)
+        )
+        return ToolCall(self.name, text)
 
 
-_Event = _Call | tuple[Speaker, str]
+class _Answering(NamedTuple):
+    """The next result is that of the call with this id, or else with this name."""
+
+    name: str
+    id: str
+
+
+_Event = _Call | _Answering | tuple[Speaker, str]
 
 
 def folded(name: object) -> str:
@@ -77,15 +103,45 @@ def _has_words(content: object) -> bool:
 
 def read_messages(messages: Sequence[object]) -> Iterator[Said]:
     """The words of each speaker, in order. What a tool only repeats from the bot's call is left out."""
-    echoes = Echoes()
+    echoes, waiting, answered = Echoes(), list[_Call](), None
     for number, message in enumerate(messages, 1):
         place = f"message {number}"
         for event in _events(message, f"{place} of the case", alone=len(messages) == 1):
             if isinstance(event, _Call):
                 echoes.note(event.arguments)
+                waiting.append(event)
+            elif isinstance(event, _Answering):
+                answered = _answered(event, waiting)
+            elif event[0] is Speaker.TOOL:
+                yield Said(Speaker.TOOL, echoes.remove(event[1]), place, call=answered)
             else:
-                speaker, text = event
-                yield Said(speaker, echoes.remove(text) if speaker is Speaker.TOOL else text, place)
+                yield Said(*event, place)
+
+
+def read_reply(message: object) -> tuple[str, list[ToolCall]]:
+    """The text and the tool calls of one assistant message, or of the items that make up one."""
+    texts, calls = [], []
+    for item in message if isinstance(message, list) else [message]:
+        for event in _events(item, "the answer", alone=False):
+            if isinstance(event, _Call):
+                calls.append(event.call)
+            elif isinstance(event, _Answering) or event[0] is not Speaker.ASSISTANT:
+                raise InputError("the answer must be text, or a message from the assistant")
+            else:
+                texts.append(event[1])
+    return "\n".join(texts), calls
+
+
+def _answered(result: _Answering, waiting: list[_Call]) -> ToolCall | None:
+    """Where a chat's shape has neither ids nor names, results come in the order of their calls."""
+    if result.id and any(each.id for each in waiting):
+        found = [each for each in reversed(waiting) if each.id == result.id]
+    else:
+        found = [each for each in waiting if result.name in ("", each.name)]
+    if not found:
+        return ToolCall(result.name, "{}") if result.name else None
+    waiting.remove(found[0])
+    return found[0].call
 
 
 def _unwrapped(message: object) -> _Fields | None:
@@ -115,10 +171,11 @@ def _events(message: object, place: str, *, alone: bool) -> Iterator[_Event]:
         return
     content = next((fields[name] for name in _CONTENT_FIELDS if name in fields), None)
     if folded(fields.get("from")) == "functioncall":  # ShareGPT gives a call a speaker of its own
-        yield _Call(content)
+        yield _shared_call(content)
         return
     speaker = _speaker(fields, place, alone=alone)
     if speaker is Speaker.TOOL and "parts" not in fields:
+        yield _answering(fields)
         yield from _result(content, place)
     elif content is not None:
         yield from _content(speaker, content, place)
@@ -127,7 +184,7 @@ def _events(message: object, place: str, *, alone: bool) -> Iterator[_Event]:
     calls = fields.get("toolcalls")
     for call in [*(calls if isinstance(calls, list | tuple) else ()), fields.get("functioncall")]:
         if call:
-            yield _Call(_arguments(call))
+            yield _call(call)
 
 
 def _speaker(fields: _Fields, place: str, *, alone: bool) -> Speaker:
@@ -146,15 +203,32 @@ def _speaker(fields: _Fields, place: str, *, alone: bool) -> Speaker:
 def _responses_item(kind: str, fields: _Fields, place: str) -> Iterator[_Event]:
     """An item of OpenAI's Responses API that is no message. An MCP call holds its own output."""
     if kind.endswith("call"):
-        yield _Call(_arguments(fields))
+        yield _call(fields)
     if kind in ("functioncalloutput", "customtoolcalloutput", "mcpcall") or kind.endswith("shellcalloutput"):
+        yield _answering(fields)
         yield from _result(fields.get("output"), place)
 
 
-def _arguments(call: object) -> object:
-    fields = fields_of(call) or {}
-    fields = fields_of(fields.get("function")) or fields_of(fields.get("custom")) or fields
-    return next((fields[name] for name in ("arguments", "args", "input", "action") if name in fields), None)
+def _call(call: object) -> _Call:
+    outer = fields_of(call) or {}
+    fields = fields_of(outer.get("function")) or fields_of(outer.get("custom")) or outer
+    arguments = next(
+        (fields[name] for name in ("arguments", "args", "input", "action") if name in fields), None
+    )
+    return _Call(arguments, _answering(fields).name, _answering(outer).id)
+
+
+def _shared_call(content: object) -> _Call:
+    """ShareGPT writes a call's name and arguments as JSON text."""
+    with suppress(ValueError, RecursionError):
+        if (call := _call(json.loads(content) if isinstance(content, str) else content)).name:
+            return call
+    return _Call(content)
+
+
+def _answering(fields: _Fields) -> _Answering:
+    found = (fields[name] for name in ("toolcallid", "tooluseid", "callid", "id") if name in fields)
+    return _Answering(str(fields.get("name", fields.get("toolname", ""))), str(next(found, "")))
 
 
 def _content(speaker: Speaker, content: object, place: str) -> Iterator[_Event]:
@@ -167,9 +241,10 @@ def _content(speaker: Speaker, content: object, place: str) -> Iterator[_Event]:
         if kind in _TEXTS and isinstance(text, str):
             texts += [] if fields.get("thought") else [text]
         elif kind in _CALLS:
-            yield _Call(_arguments(fields))
+            yield _call(fields)
         elif kind in _RESULTS:
             found = (fields[name] for name in ("content", "response", "output", "result") if name in fields)
+            yield _answering(fields)
             yield from _result(next(found, None), place)
         elif kind not in _PICTURES | _BOOKKEEPING and speaker in (Speaker.USER, Speaker.TOOL):
             raise InputError(f"{place} has a part of type {kind!r}, which cannot be read; send its text")

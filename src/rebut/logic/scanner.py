@@ -182,5 +182,6 @@ def shown(part: object) -> str:
 
 
 def suggestion(word: str, choices: Collection[str]) -> str:
-    close = get_close_matches(word[:80].lower(), choices, n=1)
-    return f"; did you mean {shown(close[0])}?" if close else ""
+    folded = {each.lower(): each for each in choices}
+    close = get_close_matches(word[:80].lower(), folded, n=1)
+    return f"; did you mean {shown(folded[close[0]])}?" if close else ""

@@ -2,14 +2,20 @@
 
 from __future__ import annotations
 
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping
 from datetime import date
-from typing import NamedTuple
+from functools import cmp_to_key
+from itertools import pairwise
+from typing import NamedTuple, TypeVar
 
 from rebut.policy.computing import compare, holds
-from rebut.policy.formulas import Comparison, Condition, Literal, Value
+from rebut.policy.formulas import Comparison, Condition, Literal, Symbol, Value
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.records import Kind, Rule
+
+_Key = TypeVar("_Key")
 
 NEGATED = {"<": ">=", "<=": ">", "=": "!=", "!=": "=", ">=": "<", ">": "<="}
 MIRRORED = {"<": ">", "<=": ">=", "=": "=", "!=": "!=", ">=": "<=", ">": "<"}
@@ -23,7 +29,7 @@ class Bound(NamedTuple):
     @staticmethod
     def of(condition: Condition | None) -> Bound | None:
         match condition:
-            case Comparison(str() as name, operator, Quantity() | date() as value):
+            case Comparison(str() as name, operator, Quantity() | date() | Symbol() as value):
                 return Bound(name, operator, value)
             case Comparison(Quantity() | date() as value, operator, str() as name):
                 return Bound(name, MIRRORED[operator], value)
@@ -55,6 +61,30 @@ class Bound(NamedTuple):
         if order == 0:
             return len(self.operator) <= len(other.operator)
         return (order < 0) == (self.operator[0] == "<")
+
+
+def implications(bounds: Mapping[_Key, Bound]) -> Iterator[tuple[_Key, _Key]]:
+    """Pairs in which the first bound implies the second. Any other follows from a chain of these."""
+    families: dict[str, dict[str, list[_Key]]] = {}
+    for key, bound in bounds.items():
+        families.setdefault(bound.name, {}).setdefault(bound.operator[0], []).append(key)
+
+    def implies(one: _Key, other: _Key) -> bool:
+        return one != other and bounds[one].implies(bounds[other])
+
+    def order(one: _Key, other: _Key) -> int:
+        return implies(other, one) - implies(one, other)
+
+    for family in families.values():
+        everything = [key for keys in family.values() for key in keys]
+        pairs = [(one, other) for one in family.get("=", ()) for other in everything]
+        for side in "<>":
+            chain = sorted(family.get(side, ()), key=cmp_to_key(order))
+            pairs += [pair for one, other in pairwise(chain) for pair in ((one, other), (other, one))]
+            for unequal in family.get("!", ()) if chain else ():
+                loosest = bisect_left(chain, True, key=lambda key: not implies(key, unequal)) - 1
+                pairs.append((chain[loosest], unequal))
+        yield from (pair for pair in pairs if implies(*pair))
 
 
 def limit_rule(policy: Policy, name: str) -> Rule | None:

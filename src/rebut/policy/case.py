@@ -20,6 +20,7 @@ class Fact:
 
     A `value` of None is an unsure reading: the case seems to speak of it, but the reader cannot tell
     what it says. A tuple holds the values of several items, for `sum`, `count`, `min` and `max`.
+    An entity's value is the identifiers of its instances, and `weight[2]` is the weight of the one called 2.
     """
 
     predicate: str
@@ -48,6 +49,7 @@ class Claim:
     unclear: bool = False  #: the reader is unsure what is claimed, or of a sentence that bears on it
     quotes: tuple[Quote, ...] = ()  #: source sentences that bear on an unclear claim
     provided: tuple[Literal | Comparison, ...] = ()  #: "yes, if X": supposed unless the case says otherwise
+    given: tuple[Fact, ...] = ()  #: facts that hold for this claim alone: the arguments of a tool call
 
 
 @dataclass(frozen=True)

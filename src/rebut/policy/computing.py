@@ -9,7 +9,17 @@ from functools import cmp_to_key, reduce
 
 from dateutil.relativedelta import relativedelta
 
-from rebut.policy.formulas import Aggregate, Arithmetic, Comparison, Expression, Value, written
+from rebut.policy.formulas import (
+    Aggregate,
+    Arithmetic,
+    Comparison,
+    Expression,
+    Symbol,
+    Tally,
+    Total,
+    Value,
+    written,
+)
 from rebut.policy.quantity import Quantity, UnitError
 from rebut.policy.units import MONTHS
 
@@ -33,6 +43,8 @@ def compute(expression: Expression, values: Values | None = None) -> Value | Non
         case Arithmetic(left, sign, right):
             first, second = compute(left, values), compute(right, values)
             return None if first is None or second is None else _apply(first, sign, second)
+        case Total() | Tally():
+            return None  # it takes the case's entities, which only `rebut.deciding` knows
     return expression
 
 
@@ -46,6 +58,8 @@ def compare(left: Value, right: Value) -> int:
     """-1, 0 or 1. Beside a date with no time of day, only the day counts."""
     if isinstance(left, Quantity) and isinstance(right, Quantity):
         return left.compare(right)
+    if isinstance(left, Symbol) and isinstance(right, Symbol):
+        return (left.text > right.text) - (left.text < right.text)
     difference = _apply(left, "-", right)
     if not isinstance(difference, Quantity):
         raise UnitError(f"cannot compare {written(left)} with {written(right)}")

@@ -10,7 +10,7 @@ import hashlib
 from collections.abc import Iterator
 from dataclasses import replace
 
-from rebut.policy.formulas import Arithmetic, AtLeast, Comparison, Literal, Not, parts
+from rebut.policy.formulas import Arithmetic, AtLeast, Comparison, Literal, Not, Quantified, Total, parts
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Predicate
 
@@ -38,6 +38,12 @@ def _content(policy: Policy, outcome: str) -> Iterator[object]:
     for name in places:
         each, rules = policy.vocabulary[name], policy.rules_for(name)
         yield each.kind.value, each.kind is Kind.SWITCH or each.meaning, each.closing.value, each.ask
+        if each.of or each.options or each.path:
+            yield (
+                [policy.vocabulary[owner].meaning for owner in policy.lineage(name)],
+                each.options,
+                each.path,
+            )
         for rule in rules:
             yield rule.is_exception, sum(rule.label in (p.stronger, p.weaker) for p in policy.priorities)
             for part in parts((rule.head, *rule.body)):
@@ -48,6 +54,8 @@ def _content(policy: Policy, outcome: str) -> Iterator[object]:
                         yield operator
                     case AtLeast(count, conditions):
                         yield count, len(conditions)
+                    case Quantified(word, _, where) | Total(word, _, where):
+                        yield word, len(where)
                     case Not():
                         yield "not"
                     case _:

@@ -10,9 +10,22 @@ from typing import Any
 
 from rebut.discourse.relations import Relation
 from rebut.documents.document import Quote
+from rebut.errors import InputError
+from rebut.logic.scanner import STRING
+from rebut.policy import paths
+from rebut.policy.case import Fact
 from rebut.policy.formula_parser import FormulaParser
-from rebut.policy.formulas import quoted, spelled, written_unit
-from rebut.policy.records import NO_SPAN, Closing, Form, Modality, Role
+from rebut.policy.formulas import (
+    Literal,
+    Symbol,
+    Value,
+    quoted,
+    spelled,
+    spelled_value,
+    write_values,
+    written_unit,
+)
+from rebut.policy.records import NO_SPAN, Closing, Form, Link, Modality, Option, Role
 
 _DECIMAL = re.compile(r"-?[0-9]++(?:\.[0-9]++)?(?:e-?[0-9]{1,3})?(?!\w)")
 _FROM = re.compile(r"@from\b")
@@ -125,6 +138,57 @@ def _model(parser: FormulaParser) -> tuple[str, str]:
     return name, parser.string()
 
 
+def _path(parser: FormulaParser) -> str:
+    start, path = parser.ahead, parser.string('a JSONPath in double quotes, such as "$.total"')
+    try:
+        paths.compiled(path)
+    except InputError as error:
+        parser.refuse(str(error), start)
+    return path
+
+
+def _links(attribute: str) -> Field:
+    return Field(
+        attribute,
+        lambda parser: Link(parser.predicate(), _path(parser)),
+        lambda link: f"{spelled(link.name)} {quoted(link.path)}",
+        repeats=True,
+    )
+
+
+def _option(parser: FormulaParser) -> Option:
+    name, words = parser.symbol().text, parser.string() if parser.peek(STRING) else ""
+    parent = parser.symbol().text if parser.accept("is") else ""
+    return Option(name, words, parent, parser.string() if parser.accept("like") else "")
+
+
+def _write_option(option: Option) -> str:
+    text = spelled_value(option.name) + (f" {quoted(option.words)}" if option.words else "")
+    text += f" is {spelled_value(option.parent)}" if option.parent else ""
+    return text + (f" like {quoted(option.like)}" if option.like else "")
+
+
+def read_given(parser: FormulaParser) -> Fact:
+    """`name`, `~name`, `name = value` or `name is value`."""
+    about = parser.literal()
+    value: bool | Value | tuple[Value, ...] | None = not about.negated
+    if not about.negated and not about.arguments:
+        if parser.accept("is"):
+            value = parser.symbol()
+        elif parser.accept("="):
+            unsure = parser.accept("unsure")
+            value = None if unsure else parser.values("a number or a date (for a no, write `~name`)")
+    return Fact(about.predicate, value, arguments=about.arguments)
+
+
+def write_given(fact: Fact) -> str:
+    if isinstance(fact.value, bool):
+        return str(Literal(fact.predicate, not fact.value, fact.arguments))
+    if isinstance(fact.value, Symbol):
+        return f"{spelled(fact.predicate)} is {spelled_value(fact.value.text)}"
+    return f"{spelled(fact.predicate)} = {'unsure' if fact.value is None else write_values(fact.value)}"
+
+
 _QUOTES, _MODALITY = _quote("quotes", repeats=True), _one_of("modality", Modality)
 
 SOURCE = {"sha256": text("sha256")}
@@ -133,6 +197,8 @@ ORIGIN = {
     "from_model": _flag("from_model"),
 }
 PREDICATE = {
+    "of": Field("of", FormulaParser.predicate, spelled),
+    "value": Field("options", _option, _write_option, repeats=True),
     "also": text("also", repeats=True),
     "opposite": text("opposite"),
     "also_opposite": text("also_opposite", repeats=True),
@@ -142,7 +208,17 @@ PREDICATE = {
     "closing": _one_of("closing", Closing),
     "ask": _flag("ask"),
     "draft": text("draft"),
+    "path": Field("path", _path, quoted),
+    "returned_by": Field(
+        "returned_by",
+        lambda parser: parser.several(parser.label),
+        lambda names: ", ".join(map(spelled_value, names)),
+    ),
+    "id": Field("id", _path, quoted),
+    "id_argument": Field("id_argument", _path, quoted),
+    "about": _links("about"),
 }
+TOOL = {"about": _links("about"), "argument": _links("arguments")}
 RULE = {
     "quote": _QUOTES,
     "relation": Field("relations", _relations, ", ".join),
@@ -175,6 +251,7 @@ CLAIM = {
     "provided": Field("provided", FormulaParser.statement_of_fact, str, repeats=True),
     "modality": _MODALITY,
     "confidence": _share("confidence"),
+    "given": Field("given", read_given, write_given, repeats=True),
     "unclear": _flag("unclear"),
     "quote": _QUOTES,
 }

@@ -12,6 +12,7 @@ from rebut.logic.parsing import TERM, RuleParser
 from rebut.logic.scanner import STRING, shown
 from rebut.policy import units
 from rebut.policy.formulas import (
+    BARE_INDEX,
     BARE_UNIT,
     FUNCTIONS,
     Aggregate,
@@ -24,7 +25,11 @@ from rebut.policy.formulas import (
     Head,
     Literal,
     Not,
+    Quantified,
+    Symbol,
+    Total,
     Value,
+    indexed,
 )
 from rebut.policy.quantity import Quantity, UnitError
 
@@ -34,6 +39,9 @@ MAX_DIGITS = 400
 
 _Item = TypeVar("_Item")
 _AT_LEAST = re.compile(r"at\s+least\b")
+_RANGE = re.compile(rf"(?=\(\s*+(?:\w++(?:\[[^\]\s]*+\])?|{STRING.pattern})\s*+(?::(?!-)|if\b))")
+_QUANTIFIER = re.compile(rf"(any|all|no)\s*+{_RANGE.pattern}")
+_IS = re.compile(r'is(?=\s+[\w"])|in(?=\s*\()')
 _NAME_START = re.compile(r'[^\W\d]|"')
 _ARROW = r"-<|<-|<~"
 _COMPARATOR = re.compile(rf"(?!{_ARROW})(?:[<>!]=|[<=>≤≥≠])")
@@ -83,7 +91,11 @@ class FormulaParser(RuleParser[Head, Condition]):
 
     def head(self) -> Head:
         start, literal = self.ahead, self.literal()
-        if literal.negated or literal.arguments or not self.accept("="):
+        if literal.negated or literal.arguments:
+            return literal
+        if self.accept("is"):
+            return self._marked(Assignment(literal.predicate, self.symbol()), start)
+        if not self.accept("="):
             return literal
         self._operations = 0
         return self._marked(Assignment(literal.predicate, self.expression()), start)
@@ -91,17 +103,61 @@ class FormulaParser(RuleParser[Head, Condition]):
     def condition(self) -> Condition:
         if self.accept("not"):
             negated = Not(self.literal())
-            if self.peek(_COMPUTES):
+            if self.peek(_COMPUTES) or self.peek(_IS):
                 self.refuse("`not` takes a yes/no predicate; turn the comparison round instead", self.ahead)
             return negated
         start = self.ahead
+        if quantifier := self.take(_QUANTIFIER):
+            return self._marked(self._bracketed(lambda: self._quantified(quantifier[1])), start)
         if not self.take(_AT_LEAST):
-            return self.statement_of_fact()
+            return self._test()
         count = self.whole_number()
         self.expect("of")
         return self._marked(AtLeast(count, self._bracketed(self.conditions)), start)
 
     def statement_of_fact(self) -> Literal | Comparison:
+        start, found = self.ahead, self._test()
+        if isinstance(found, AtLeast):
+            self.refuse("name one value here, as in `cabin is economy`", start)
+        return found
+
+    def symbol(self) -> Symbol:
+        start = self.ahead
+        if self.peek(STRING):
+            return self._marked(Symbol(self.string()), start)
+        if self.accept("not"):
+            self.refuse("`is not` can only be a condition", start)
+        return self._marked(Symbol(self.label("a value")), start)
+
+    def comparator(self) -> str:
+        operator = (self.take(_COMPARATOR) or self.fail("a comparison, such as `<=`"))[0]
+        if self.peek(_COMPARATOR):
+            self.refuse("the comparisons are `<`, `<=`, `=`, `!=`, `>=` and `>`", self.at - len(operator))
+        return _PLAIN_COMPARATORS.get(operator, operator)
+
+    def _quantified(self, quantifier: str) -> Quantified:
+        entity, where = self._range()
+        self.expect(":", "a colon, and what must hold")
+        return Quantified(quantifier, entity, where, self.conditions())
+
+    def _total(self, function: str) -> Total:
+        entity, where = self._range()
+        if function == "count":
+            return Total(function, entity, where)
+        self.expect(":", "a colon, and the value of each")
+        return Total(function, entity, where, self.expression())
+
+    def _range(self) -> tuple[str, tuple[Condition, ...]]:
+        return self.predicate(), self.conditions() if self.accept("if") else ()
+
+    def _chosen(self, name: Expression, start: int) -> Comparison | AtLeast:
+        if self.accept("is"):
+            return self._marked(Comparison(name, "!=" if self.accept("not") else "=", self.symbol()), start)
+        self.expect("in")
+        values = self._bracketed(lambda: self.several(self.symbol))
+        return AtLeast(1, tuple(self._marked(Comparison(name, "=", each), start) for each in values))
+
+    def _test(self) -> Literal | Comparison | AtLeast:
         start = self.ahead
         if self.text.startswith("~", start):
             return self.literal()
@@ -111,10 +167,9 @@ class FormulaParser(RuleParser[Head, Condition]):
         if not (self.peek(_NAME_START) or self.peek(_NUMBER) or self.text.startswith("(", start)):
             self.fail("a condition")
         left = self.expression()
-        operator = (self.take(_COMPARATOR) or self.fail("a comparison, such as `<=`"))[0]
-        if self.peek(_COMPARATOR):
-            self.refuse("the comparisons are `<`, `<=`, `=`, `!=`, `>=` and `>`", self.at - len(operator))
-        comparison = Comparison(left, _PLAIN_COMPARATORS.get(operator, operator), self.expression())
+        if self.peek(_IS):
+            return self._chosen(left, start)
+        comparison = Comparison(left, self.comparator(), self.expression())
         if self.peek(_COMPARATOR):
             self.refuse("write a range as two conditions: `age >= 18, age < 65`", self.ahead)
         return self._marked(comparison, start)
@@ -129,9 +184,14 @@ class FormulaParser(RuleParser[Head, Condition]):
 
     def predicate(self) -> str:
         start = self.ahead
-        return self._marked(self.name(), start)
+        name = self.name()
+        if index := BARE_INDEX.match(self.text, self.at):
+            name, self.at = indexed(name, index[1]), index.end()
+        return self._marked(name, start)
 
     def value(self, wanted: str = "a number or a date") -> Value:
+        if self.peek(STRING):
+            return Symbol(self.string())
         if day := self.take(_DATE):
             try:
                 return datetime.fromisoformat(day[0]) if day["time"] else date.fromisoformat(day[0])
@@ -165,14 +225,21 @@ class FormulaParser(RuleParser[Head, Condition]):
         """`count(a)` is a literal of a plain program, unless a comparison or an operator follows."""
         resume = self.at
         name = self.label()
+        if index := BARE_INDEX.match(self.text, self.at):
+            self.at = index.end()
         if self.accept("("):
             while self.take(TERM) and self.accept(","):
                 pass
             plain = not self.peek(_COMPUTES) if self.accept(")") else name not in FUNCTIONS
         else:
-            plain = not self.peek(_COMPUTES)
+            plain = not (self.peek(_COMPUTES) or self.peek(_IS))
         self.at = resume
         return plain
+
+    def fresh_expression(self) -> Expression:
+        """One that stands by itself, with the whole allowance of operations."""
+        self._operations = 0
+        return self.expression()
 
     def expression(self) -> Expression:
         return self._chain(_SUM, lambda: self._chain(_PRODUCT, self._operand))
@@ -195,8 +262,13 @@ class FormulaParser(RuleParser[Head, Condition]):
         name = self.predicate()
         if not self.text.startswith("(", self.ahead):
             return name
+        if name == "position":
+            return self._marked(Total(name, self._bracketed(self.predicate)), start)
         if name not in FUNCTIONS:
-            self.refuse(f"unknown function {shown(name)} (the choices are {', '.join(FUNCTIONS)})", start)
+            known = ", ".join((*FUNCTIONS, "position"))
+            self.refuse(f"unknown function {shown(name)} (the choices are {known})", start)
+        if self.peek(_RANGE):
+            return self._marked(self._bracketed(lambda: self._total(name)), start)
         return Aggregate(name, self._bracketed(lambda: self.several(self.expression)))
 
     def _quantity(self, number: re.Match[str]) -> Quantity:

@@ -23,7 +23,8 @@ class Header:
     def fitting(self, policy: Policy) -> Header:
         """The oldest version that can hold the policy."""
         drafted = policy.quotations or any(each.draft for each in policy.predicates)
-        return replace(self, version=2 if drafted or any(rule.role for rule in policy.rules) else 1)
+        extended = policy.needs_grounding or policy.tables or any(rule.role for rule in policy.rules)
+        return replace(self, version=2 if drafted or extended else 1)
 
     def read(self, scanner: Scanner) -> bool:
         """Pass this line if it comes next. Another format, or an unknown version, is an error."""
@@ -40,6 +41,6 @@ class Header:
         return True
 
 
-# Version 2 adds quotations and drafts.
+# Version 2 adds quotations, drafts, roles, choices, texts, entities, tables and bindings.
 POLICY = Header("rebut-policy", 1, newest=2)
 PROGRAM = Header("rebut-program", 1, newest=2)

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 
 from rebut.policy.header import POLICY
 from rebut.policy.policy import Passage
-from rebut.policy.records import Origin, Predicate, Priority, Quotation, Rule, Source, Unread
+from rebut.policy.records import Origin, Predicate, Priority, Quotation, Rule, Source, Table, Tool, Unread
 
 
 def rewrite(
@@ -68,7 +68,7 @@ def _place(statements: Sequence[object], layout: Sequence[Passage]) -> list[tupl
 def _identity(statement: object) -> object:
     """What stays the same when a statement is edited."""
     match statement:
-        case Predicate(name) | Source(name) | Quotation(name):
+        case Predicate(name) | Source(name) | Quotation(name) | Table(name) | Tool(name):
             return name
         case Rule(label, head):
             return label or (head.predicate,)

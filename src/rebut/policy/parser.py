@@ -18,12 +18,25 @@ from rebut.policy.formula_parser import FormulaParser
 from rebut.policy.formulas import Value
 from rebut.policy.header import POLICY, PROGRAM, Header
 from rebut.policy.policy import Passage, Policy
-from rebut.policy.records import Kind, Origin, Predicate, Priority, Quotation, Rule, Source, Unread
+from rebut.policy.records import (
+    Kind,
+    Origin,
+    Predicate,
+    Priority,
+    Quotation,
+    Rule,
+    Source,
+    Table,
+    Tool,
+    Unread,
+)
+from rebut.policy.tables import TableReader, typed
 from rebut.policy.validation import validate
 
 _Record = TypeVar("_Record")
 # No DeLP statement starts with two words, bar `prefer`, so these keywords are still free as predicates.
-_KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?:[\w"~]))')
+_KEYWORD = re.compile(r'(?!(?:prefer|not)\b)\w++(?=[^\S\r\n]++(?!is[^\S\r\n]++[\w"])[\w"~])')
+_VERSION_ONE = re.compile(r"format\s+\S+\s+1\b")
 _TRUTHS = {"yes": True, "no": False, "unsure": None}
 
 
@@ -71,8 +84,11 @@ class _Parser(FormulaParser):
             "reader": self.origin,
             "unread": self.unread,
             "quotation": self.quotation,
+            "table": self.table,
+            "tool": self.tool,
         }
         self._places: dict[int, dict[object, int]] = {}
+        self._rows: dict[str, int] = {}
         self._given: set[str] = set()
 
     def policy(self, header: Header) -> Policy:
@@ -80,15 +96,36 @@ class _Parser(FormulaParser):
         while not self.done:
             self._passage(self.statement)
         self.layout.append(Passage(self.text[self.at :], "", None))
-        return Policy(
+        self._type_tables()
+        policy = Policy(
             self.all(Predicate),
-            self.all(Rule),
+            (*self.all(Rule), *(rule for table in self.all(Table) for rule in table.rules)),
             self.all(Priority),
             self.all(Source),
             self.all(Unread),
             next(iter(self.all(Origin)), None),
             quotations=self.all(Quotation),
+            tables=self.all(Table),
+            tools=self.all(Tool),
         )
+        first = self.layout[0]
+        if (
+            first.statement == header
+            and _VERSION_ONE.match(first.text)
+            and (policy.needs_grounding or policy.tables)
+        ):
+            problem = "choices, texts, entities, tables and bindings need"
+            self.refuse(f"{problem} `{header.fitting(policy)}`", len(first.before))
+        return policy
+
+    def _type_tables(self) -> None:
+        declared = {each.name: each for each in self.all(Predicate)}
+        for at, passage in enumerate(self.layout):
+            if isinstance(passage.statement, Table):
+                table = typed(passage.statement, declared)
+                self._places[id(table)] = self._places[id(passage.statement)]
+                self._places |= {id(rule): {None: self._rows[rule.label]} for rule in table.rules}
+                self.layout[at] = replace(passage, statement=table)
 
     def all(self, kind: type[_Record]) -> tuple[_Record, ...]:
         return tuple(each.statement for each in self.layout if isinstance(each.statement, kind))
@@ -136,6 +173,18 @@ class _Parser(FormulaParser):
             self.expect(":", "a colon and the source's words")
             words = self.string("the source's words, in double quotes")
         return Quotation(label, read_place(self, words), **read_fields(self, fields.QUOTATION))
+
+    def table(self) -> Table:
+        reader = TableReader(self)
+        table = reader.table()
+        self._rows |= reader.starts
+        return table
+
+    def tool(self) -> Tool:
+        with self.rest_of_line():
+            name = self.label("the tool's name")
+            claim = self.statement_of_fact() if self.accept(":") else None
+        return Tool(name, claim, **read_fields(self, fields.TOOL))
 
     def fact(self) -> Fact:
         with self.rest_of_line():

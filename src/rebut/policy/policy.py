@@ -6,6 +6,7 @@ import os
 from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 from rebut.documents.document import Quote
 from rebut.logic.scanner import LINE_END
@@ -14,12 +15,15 @@ from rebut.policy.records import (
     BLANK,
     Closing,
     Kind,
+    Modality,
     Origin,
     Predicate,
     Priority,
     Quotation,
     Rule,
     Source,
+    Table,
+    Tool,
     Unread,
 )
 
@@ -46,6 +50,8 @@ class Policy:
     origin: Origin | None = None
     layout: tuple[Passage, ...] = field(default=(), compare=False, repr=False)
     quotations: tuple[Quotation, ...] = ()
+    tables: tuple[Table, ...] = field(default=(), compare=False)  #: how some of `rules` are written
+    tools: tuple[Tool, ...] = ()
 
     @classmethod
     def parse(cls, text: str, *, file: str | None = None) -> Policy:
@@ -84,6 +90,39 @@ class Policy:
         return not (self.rules or self.unread or self.quotations)
 
     @cached_property
+    def needs_grounding(self) -> bool:
+        """Whether it has choices, texts, entities or bindings."""
+        return bool(self.tools) or any(each.kind.is_symbolic or each.path for each in self.predicates)
+
+    @cached_property
+    def entities(self) -> tuple[Predicate, ...]:
+        return tuple(each for each in self.predicates if each.kind is Kind.ENTITY)
+
+    @cached_property
+    def memo(self) -> dict[object, Any]:
+        """What other modules have worked out from this policy, which never changes."""
+        return {}
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "memo"}
+
+    @cached_property
+    def duties(self) -> tuple[str, ...]:
+        """The predicates that some rule requires or recommends."""
+        heads = ((rule, self.vocabulary[rule.head.predicate]) for rule in self.rules if not rule.denies)
+        binding = (Modality.REQUIRED, Modality.RECOMMENDED)
+        return tuple(
+            dict.fromkeys(term.name for rule, term in heads if (rule.modality or term.modality) in binding)
+        )
+
+    def lineage(self, name: str) -> list[str]:
+        """The entity that has a predicate, the entity that has that one, and so on."""
+        found: list[str] = []
+        while name in self.vocabulary and (name := self.vocabulary[name].of) and name not in found:
+            found.append(name)
+        return found
+
+    @cached_property
     def quotes(self) -> tuple[Quote, ...]:
         """All that it quotes of its sources, once each."""
         ruled = (quote for rule in self.rules for quote in rule.quotes)
@@ -98,6 +137,8 @@ class Policy:
         for passage in self.layout:
             line += len(LINE_END.findall(passage.before))
             found.setdefault(passage.statement, line)
+            if isinstance(table := passage.statement, Table):
+                found |= _rows(table, passage.text, line)
             line += len(LINE_END.findall(passage.text))
         return found
 
@@ -144,6 +185,10 @@ class Policy:
                 )
             )
         return self._inputs[predicate]
+
+    def is_premise(self, predicate: str) -> bool:
+        """Whether any rule reads it."""
+        return predicate in self._premises
 
     def reach(self, *predicates: str) -> tuple[str, ...]:
         """These predicates and all that their verdicts can depend on, nearest first."""
@@ -206,6 +251,13 @@ class Policy:
     @cached_property
     def _inputs(self) -> dict[str, tuple[Predicate, ...]]:
         return {}
+
+
+def _rows(table: Table, text: str, start: int) -> dict[object, int]:
+    """The line of each rule of a table. Its label ends in the number of its row, and perhaps its column."""
+    drawn = (at for at, line in enumerate(LINE_END.split(text), start) if line.lstrip().startswith("|"))
+    lines = list(drawn)[1 - len(table.cells) :]
+    return {rule: lines[int(rule.label[len(table.label) :].split("_")[1]) - 1] for rule in table.rules}
 
 
 def _undeclared(name: str, kind: Kind) -> Predicate:

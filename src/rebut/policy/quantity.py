@@ -28,9 +28,10 @@ class Quantity:
     unit: str
 
     def __init__(self, magnitude: Fraction | Decimal | float | str, unit: str = "") -> None:
-        exact = Fraction(repr(magnitude)) if isinstance(magnitude, float) else Fraction(magnitude)
-        object.__setattr__(self, "magnitude", exact)
-        object.__setattr__(self, "unit", units.spell(units.powers(unit)))
+        if not isinstance(magnitude, Fraction):
+            magnitude = Fraction(repr(magnitude)) if isinstance(magnitude, float) else Fraction(magnitude)
+        object.__setattr__(self, "magnitude", magnitude)
+        object.__setattr__(self, "unit", units.spelling(unit))
 
     @classmethod
     def parse(cls, text: str, *, like: str = "") -> Quantity:
@@ -53,7 +54,9 @@ class Quantity:
 
     def to(self, unit: str) -> Quantity:
         """The same amount in `unit`, or a `UnitError`. A bare zero is zero of anything."""
-        target = units.spell(units.powers(unit))
+        target = units.spelling(unit)
+        if target == self.unit:
+            return self
         if not self.unit and not self.magnitude:
             return Quantity(0, target)
         return Quantity(units.convert(self.magnitude, self.unit, target), target)
@@ -92,8 +95,9 @@ class Quantity:
 
     def __str__(self) -> str:
         """For people: "£5,000", "30 days", "99.9%". Past six decimals it is rounded."""
-        sign, size = "-" if self.magnitude < 0 else "", abs(self.magnitude)
-        digits = decimal_digits(size, 6, grouped=size >= 10_000 or self.unit in units.CURRENCIES)
+        sign, size = ("-", -self.magnitude) if self.magnitude.numerator < 0 else ("", self.magnitude)
+        large = size.numerator >= 10_000 * size.denominator
+        digits = decimal_digits(size, 6, grouped=large or self.unit in units.CURRENCIES)
         first, slash, rest = self.unit.partition("/")
         if symbol := next((mark for mark, code in units.SYMBOLS.items() if code == first), None):
             return f"{sign}{symbol}{digits}{'0' if digits[-2:-1] == '.' else ''}{slash}{rest}"
@@ -109,6 +113,8 @@ class Quantity:
 
 def decimal_digits(number: Fraction, places: int, *, grouped: bool = False) -> str:
     """`number` to at most `places` decimals, without trailing zeros."""
+    if number.denominator == 1:
+        return format(number.numerator, "," if grouped else "")
     whole, part = divmod(round(abs(number) * 10**places), 10**places)
     digits = f"{whole:{',' if grouped else ''}}.{part:0{places}}".rstrip("0").rstrip(".")
     return f"-{digits}" if number < 0 else digits

@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import StrEnum
+from functools import cached_property
 
 from rebut.discourse.relations import Relation
 from rebut.documents.document import Quote
-from rebut.policy.formulas import Assignment, Condition, Head, Literal, names
+from rebut.policy.formulas import Assignment, Comparison, Condition, Head, Literal, names
 
 BLANK = "___"
 #: The span of a quote that someone typed into a policy file without saying where it stands.
@@ -23,10 +24,21 @@ class Kind(StrEnum):
     AMOUNT = "amount"  #: a quantity that rules decide (a fee, a limit); it is never asked for
     DATE = "date"  #: a date that the case states, or rules compute
     SWITCH = "switch"  #: holds when a rule is switched off; readers neither judge nor claim it
+    CHOICE = "choice"  #: one of its `options`, which the case states or rules derive
+    TEXT = "text"  #: an identifier or other text, which can only be compared for being the same
+    ENTITY = "entity"  #: a kind of thing, of which a case may have several. Its meaning is a noun
 
-    @property
+    @cached_property
+    def is_symbolic(self) -> bool:
+        return self in _SYMBOLIC
+
+    @cached_property
     def is_yes_no(self) -> bool:
-        return self in (Kind.CONDITION, Kind.OUTCOME, Kind.SWITCH)
+        return self in _YES_NO
+
+
+_SYMBOLIC = (Kind.CHOICE, Kind.TEXT, Kind.ENTITY)
+_YES_NO = (Kind.CONDITION, Kind.OUTCOME, Kind.SWITCH)
 
 
 class Modality(StrEnum):
@@ -52,6 +64,28 @@ class Closing(StrEnum):
 
 
 @dataclass(frozen=True)
+class Option:
+    """One value of a choice."""
+
+    name: str
+    words: str = ""  #: what goes in the choice's blank, if the name will not do
+    parent: str = ""  #: the value that this is a kind of: a sofa is furniture
+    like: str = ""  #: how a record spells it, where `*` stands for any text
+
+    @property
+    def wording(self) -> str:
+        return self.words or self.name.replace("_", " ")
+
+
+@dataclass(frozen=True)
+class Link:
+    """A predicate or an entity, and the JSONPath at which it stands."""
+
+    name: str
+    path: str
+
+
+@dataclass(frozen=True)
 class Predicate:
     """A word of the policy's vocabulary.
 
@@ -71,6 +105,37 @@ class Predicate:
     question: str = ""  #: how to ask for it, if the question made from the meaning will not do
     also_opposite: tuple[str, ...] = ()  #: further wordings of the opposite
     draft: str = ""  #: a checksum of its rules as a parser drafted them; see `rebut.policy.drafts`
+    of: str = ""  #: the entity that has it, each instance with a value of its own
+    options: tuple[Option, ...] = ()
+    path: str = ""  #: where it stands in a record, or within the instance that it is `of`
+    returned_by: tuple[str, ...] = ()  #: the tools whose results `path` reads; all, if there are none
+    id: str = ""  #: for an entity: where an instance has its identifier
+    id_argument: str = ""  #: or else, where that stands in the call that fetched the record
+    about: tuple[Link, ...] = ()  #: for an entity: where an instance names an instance of another
+
+    @cached_property
+    def option(self) -> dict[str, Option]:
+        return {each.name: each for each in self.options}
+
+    @cached_property
+    def families(self) -> dict[str, frozenset[str]]:
+        """Each value of a choice, with all that are kinds of it."""
+        found = {name: {name} for name in self.option}
+        for name in self.option:
+            for parent in self.above(name):
+                found[parent].add(name)
+        return {name: frozenset(family) for name, family in found.items()}
+
+    def above(self, value: str) -> list[str]:
+        """What a value is a kind of, nearest first."""
+        found: list[str] = []
+        while (
+            value in self.option
+            and (value := self.option[value].parent) in self.option
+            and value not in found
+        ):
+            found.append(value)
+        return found
 
 
 @dataclass(frozen=True)
@@ -91,6 +156,12 @@ class Rule:
     strict: bool = False
     modality: Modality | None = None
     role: Role | None = None  #: set by a reader, whose `weight` follows from it and the relations
+    ground_from: Rule | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def as_written(self) -> Rule:
+        """The policy's own rule, of which this may be one instance's copy."""
+        return self.ground_from or self
 
     @property
     def is_exception(self) -> bool:
@@ -100,7 +171,7 @@ class Rule:
     def denies(self) -> bool:
         return isinstance(self.head, Literal) and self.head.negated
 
-    @property
+    @cached_property
     def reads(self) -> tuple[str, ...]:
         """The predicates that this rule depends on."""
         return names((*self.body, self.head) if isinstance(self.head, Assignment) else self.body)
@@ -115,6 +186,32 @@ class Priority:
     body: tuple[Condition, ...] = ()
     label: str = ""
     quotes: tuple[Quote, ...] = ()
+
+
+@dataclass(frozen=True)
+class Table:
+    """Rules written as a table. `Policy.rules` holds its `rules`, one for each cell that gives a result."""
+
+    label: str
+    target: str
+    body: tuple[Condition, ...] = ()  #: conditions that every row shares
+    cells: tuple[tuple[str, ...], ...] = ()  #: as they were written, the header first
+    rules: tuple[Rule, ...] = field(default=(), compare=False, repr=False)
+    quotes: tuple[Quote, ...] = ()
+    relations: tuple[Relation, ...] = ()
+    weight: float = 1.0
+    modality: Modality | None = None
+    role: Role | None = None
+
+
+@dataclass(frozen=True)
+class Tool:
+    """What a call to a tool claims. With no `claim`, the tool needs no check."""
+
+    name: str
+    claim: Literal | Comparison | None = None
+    about: tuple[Link, ...] = ()  #: the arguments that name an entity's instance
+    arguments: tuple[Link, ...] = ()  #: the arguments that are facts
 
 
 @dataclass(frozen=True)

@@ -92,6 +92,11 @@ def spell(parts: tuple[tuple[str, int], ...]) -> str:
     return "/".join(["*".join(above) or "1", *below]) if above or below else ""
 
 
+@lru_cache(maxsize=4096)
+def spelling(unit: str) -> str:
+    return spell(powers(unit))
+
+
 def product(left: str, right: str, power: int = 1) -> str:
     """The unit of `left` times `right`, or of `left` over `right` when `power` is -1."""
     total = Counter(dict(powers(left)))
@@ -152,9 +157,9 @@ def _in_base_units(name: str) -> tuple[Fraction, dict[str, int]]:
     import pint
 
     if name not in _TEMPERATURES:
-        for spelling in (name, name.lower()) if len(name) > 1 else (name,):
+        for form in (name, name.lower()) if len(name) > 1 else (name,):
             try:
-                factor, base = _registry().get_root_units(_registry().get_name(spelling))
+                factor, base = _registry().get_root_units(_registry().get_name(form))
             except pint.PintError:
                 continue
             dimensions = {key: int(power) for key, power in base.dimensionality.items()}

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date, datetime
 
 from rebut.policy.bounds import NEGATED, Bound
@@ -17,7 +17,12 @@ from rebut.policy.formulas import (
     Expression,
     Literal,
     Not,
+    Quantified,
+    Symbol,
+    Tally,
+    Total,
     Value,
+    split,
 )
 from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.policy.units import CURRENCIES
@@ -40,6 +45,7 @@ _OF_DATES = {
     ">=": "on or after",
     ">": "after",
 }
+_MOST_OFFERED = 8
 _SIGNS = {"*": "×", "/": "÷", "-": "−", "+": "+"}
 
 
@@ -49,15 +55,27 @@ def sentence(formula: Condition | Assignment, vocabulary: Vocabulary) -> str:
             return _literal(formula, vocabulary)
         case Not(literal):
             return _literal(~literal, vocabulary)
+        case Assignment(name, Symbol() as chosen):
+            return stated(name, chosen, vocabulary)
         case Assignment(name, value):
             return filled(name, expression(value), vocabulary)
         case Comparison():
             return _comparison(formula, vocabulary)
-    parts = "; ".join(_clause(sentence(each, vocabulary)) for each in formula.conditions)
+        case Quantified():
+            return str(formula)  # reports speak of ground rules, which have none of these
+    if formula.says:
+        return formula.says
+    if found := formula.alternatives:
+        return filled(
+            found[0], listed([_option(found[0], each, vocabulary) for each in found[1]], "or"), vocabulary
+        )
+    parts = "; ".join(clause(sentence(each, vocabulary)) for each in formula.conditions)
     return f"{quantifier(formula)}: {parts}."
 
 
 def quantifier(group: AtLeast) -> str:
+    if group.says:
+        return group.says
     if group.count == len(group.conditions):
         return "All of these"
     return "One of these" if group.count == 1 else f"At least {group.count} of these"
@@ -83,7 +101,11 @@ def question(about: Literal, vocabulary: Vocabulary) -> str:
     if predicate and predicate.question and not about.arguments:
         return predicate.question
     if predicate is None or predicate.kind.is_yes_no:
-        return f"Is it true that {_clause(_literal(about, vocabulary))}?"
+        return f"Is it true that {clause(_literal(about, vocabulary))}?"
+    if predicate.kind.is_symbolic:
+        values = [each.wording for each in predicate.options]
+        offered = listed(values, "or") if 0 < len(values) <= _MOST_OFFERED else "what"
+        return filled(about.predicate, offered, vocabulary).rstrip(".") + "?"
     counted = predicate.unit and predicate.unit.partition("/")[0] not in (
         *CURRENCIES,
         "percent",
@@ -109,6 +131,25 @@ def filled(name: str, words: str, vocabulary: Vocabulary) -> str:
     return text[:1].upper() + text[1:]
 
 
+def stated(name: str, given: bool | Value | tuple[Value, ...], vocabulary: Vocabulary) -> str:
+    """A fact as a sentence."""
+    if isinstance(given, bool):
+        return _literal(Literal(name, not given), vocabulary)
+    return filled(
+        name, _option(name, given, vocabulary) if isinstance(given, Symbol) else value(given), vocabulary
+    )
+
+
+def listed(words: Sequence[str], joint: str = "and") -> str:
+    return f" {joint} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+
+
+def plural(noun: str) -> str:
+    if re.search(r"[^aeiou]y$", noun):
+        return f"{noun[:-1]}ies"
+    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+
+
 def value(shown: Value | tuple[Value, ...]) -> str:
     if isinstance(shown, tuple):
         return " and ".join(map(value, shown)) or "none"
@@ -120,7 +161,10 @@ def value(shown: Value | tuple[Value, ...]) -> str:
 def expression(shown: Expression) -> str:
     match shown:
         case str():
-            return shown.replace("_", " ")
+            base, index = split(shown)
+            return base.replace("_", " ") + (f" of {index}" if index else "")
+        case Total() | Tally():
+            return str(shown).replace("_", " ")
         case Arithmetic(left, sign, right):
             first, second = (
                 shown.operand(left, expression(left)),
@@ -146,6 +190,11 @@ def _literal(literal: Literal, vocabulary: Vocabulary) -> str:
 
 
 def _comparison(comparison: Comparison, vocabulary: Vocabulary) -> str:
+    left, operator, right = comparison.left, comparison.operator, comparison.right
+    if isinstance(left, str) and isinstance(right, Symbol):
+        return filled(
+            left, "something other than " * (operator == "!=") + _option(left, right, vocabulary), vocabulary
+        )
     if bound := Bound.of(comparison):
         words = value(bound.value)
         if bound.operator != "=":
@@ -156,9 +205,17 @@ def _comparison(comparison: Comparison, vocabulary: Vocabulary) -> str:
     return f"{expression(comparison.left)} {comparison.operator} {expression(comparison.right)}"
 
 
+def _option(name: str, chosen: Symbol, vocabulary: Vocabulary) -> str:
+    options = vocabulary[name].option if name in vocabulary else {}
+    first, *rest = (
+        options[each].wording if each in options else each for each in (chosen.text, *chosen.besides)
+    )
+    return f"{first or 'something'} other than {listed(rest, 'or')}" if rest else first
+
+
 def _lower(text: str) -> str:
     return text if text[1:2].isupper() or text.startswith(("I ", "I'")) else text[:1].lower() + text[1:]
 
 
-def _clause(text: str) -> str:
+def clause(text: str) -> str:
     return _lower(text).rstrip(".")

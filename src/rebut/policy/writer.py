@@ -2,23 +2,27 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Mapping
 
 from rebut.logic.syntax import WORD
 from rebut.policy import fields
 from rebut.policy.case import CaseProgram, Claim, Fact
-from rebut.policy.formulas import Condition, Literal, Value, quoted, spelled, written
+from rebut.policy.formulas import Condition, Literal, Value, quoted, spelled, write_values
 from rebut.policy.header import POLICY, PROGRAM
 from rebut.policy.layout import rewrite
 from rebut.policy.policy import Policy
-from rebut.policy.records import Origin, Predicate, Priority, Quotation, Rule, Source, Unread
+from rebut.policy.records import Origin, Predicate, Priority, Quotation, Rule, Source, Table, Tool, Unread
+from rebut.policy.tables import drawn
 
 _WIDTH = 100
+_FIRST_VERSION = re.compile(r"^([ \t\ufeff]*format[ \t]+rebut-policy[ \t]+)1\b", re.M)
 
 
 def write_policy(policy: Policy) -> str:
     if policy.layout:
-        return rewrite(policy.layout, _sections(policy), write_statement)
+        text = rewrite(policy.layout, _sections(policy), write_statement)
+        return _FIRST_VERSION.sub(r"\g<1>2", text, 1) if POLICY.fitting(policy).version > 1 else text
     return _paragraphs([str(POLICY.fitting(policy)), policy.listing])
 
 
@@ -40,10 +44,6 @@ def write_statement(statement: object) -> str:
     return "\n".join([first, *fields.write_fields(statement, table)])
 
 
-def write_values(value: Value | tuple[Value, ...]) -> str:
-    return f"[{', '.join(map(written, value))}]" if isinstance(value, tuple) else written(value)
-
-
 def written_label(label: str) -> str:
     return label if WORD.fullmatch(label) else quoted(label)
 
@@ -63,6 +63,12 @@ def _first_line(statement: object) -> tuple[str, Mapping[str, fields.Field]]:
         case Priority(stronger, weaker, body, label):
             order = f"{_prefix(label)}prefer {written_label(stronger)} over {written_label(weaker)}"
             return _with_body(f"{order} if", body) if body else f"{order}.", fields.PRIORITY
+        case Table(label, target, body, cells):
+            first = f"table {written_label(label)}: {spelled(target)}"
+            first += f" if {', '.join(map(str, body))}" if body else ""
+            return "\n  ".join([first, *drawn(cells)]), fields.RULE
+        case Tool(name, claim):
+            return f"tool {written_label(name)}" + (f": {claim}" if claim else ""), fields.TOOL
         case Unread(quote):
             return f"unread {fields.write_quote(quote)}", fields.UNREAD
         case Quotation(label, quote):
@@ -94,12 +100,18 @@ def _with_body(start: str, body: tuple[Condition, ...]) -> str:
 
 def _sections(policy: Policy) -> list[tuple[object, ...]]:
     origin = (policy.origin,) if policy.origin else ()
+    rules = set(policy.rules) if policy.tables else set()
+    # Once a rule of a table has been edited in Python, the table is written as its rules.
+    tables = tuple(each for each in policy.tables if rules.issuperset(each.rules))
+    tabled = {rule for each in tables for rule in each.rules}
     return [
         policy.sources,
         origin,
         policy.predicates,
-        policy.rules,
+        tuple(rule for rule in policy.rules if rule not in tabled),
+        tables,
         policy.priorities,
+        policy.tools,
         policy.unread,
         policy.quotations,
     ]

@@ -110,6 +110,8 @@ class Reader(Protocol):
         """The facts of the case and the claims of the answer. The case may be empty.
 
         Facts come only from `case.evidence`, oldest first: the last fact about a predicate stands.
+        `policy` has no choices or entities (see `rebut.readers.plain`), unless the reader has a true
+        `reads_entities`. An empty answer asks for the facts alone.
         """
 
 

@@ -86,6 +86,7 @@ class _View:
                     ],
                 ),
                 ("No claim", [self._marks(each.text) for each in report.skipped]),
+                ("Unmatched", report.unmatched),
                 ("Unread", [f"{unread} of the source's sentences gave no rule"] if unread else []),
                 ("Note", ["There was no source: the rules are the model's own."] * report.rules_from_model),
             ],
@@ -157,6 +158,8 @@ class _View:
         if node.kind == "assumption" and not node.holds:
             note = "assumed not so"
         line.append(f"  [{_plain(note)}]" if note else "", "dim")
+        if node.sentence and node.children and not node.quotes:  # with no quote, this is all a reader has
+            line.append(f"\n{_plain(node.sentence)}", "cyan")
         row = Table.grid(padding=(0, 1))
         row.add_column(no_wrap=True)
         row.add_column(overflow="fold")

@@ -40,11 +40,11 @@ def routes(service: Service) -> APIRouter:
 
         def job() -> object:
             checker = Checker(find(body).checker.policy, reader=library.reader, **body.settings)
-            return counted(
-                checker.check(case=body.case, answer=body.answer, facts=body.facts, as_of=body.as_of)
-            )
+            asked = body.model_dump(include={"case", "answer", "claim", "facts", "records", "as_of"})
+            return counted(checker.check(**asked))
 
-        return await reply(service.reading, job)
+        needs_no_model = body.claim is not None and not body.case and body.source is None
+        return await reply(service.reasoning if needs_no_model else service.reading, job)
 
     @router.post(
         "/ask", response_model=Report, responses={409: {"model": bodies.Problem, "description": _NO_LLM}}

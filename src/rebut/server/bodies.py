@@ -21,6 +21,11 @@ Pairs = Annotated[
     Field(description="[stronger, weaker] pairs of rule labels."),
 ]
 
+Records = Annotated[
+    dict[str, Any] | list[Any] | None,
+    Field(description="A JSON record, or several, that the policy's paths read."),
+]
+CLAIM = "a claim in the policy's terms, such as `refund`, `~refund` or `fee = $30`."
 _LAPTOPS = "Members may borrow a laptop unless they owe a fine."
 _SOURCE = "The text of the policy, or a list of passages or documents."
 
@@ -60,7 +65,7 @@ class Inquiry(Body):
         "", description="The situation, as text, chat messages or an object that holds them."
     )
     facts: Facts = None
-    as_of: str | None = Field(None, description="Today's date, as YYYY-MM-DD.")
+    as_of: str | None = Field(None, description="Today's date, as YYYY-MM-DD or YYYY-MM-DDTHH:MM.")
     assume: Assume = Field("exceptions", description="`none` asks about exceptions that are not mentioned.")
     require_complete: bool = Field(False, description="An answer that leaves out a duty is undecided.")
     criterion: Criterion = Field("specificity", description="How arguments are compared.")
@@ -83,7 +88,11 @@ class Check(Inquiry):
             ]
         }
     )
-    answer: str = Field(description="The answer to check.")
+    answer: str | dict[str, Any] | None = Field(
+        None, description="The answer to check: text, or an assistant's message."
+    )
+    claim: str | list[str] | None = Field(None, description=f"Instead of `answer`: {CLAIM}")
+    records: Records = None
 
 
 class Ask(Inquiry):

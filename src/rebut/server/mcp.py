@@ -16,9 +16,9 @@ from pydantic import BaseModel, BeforeValidator, Field
 from rebut.checking.correction import correction
 from rebut.checking.report import Reason, Verdict
 from rebut.errors import RebutError
-from rebut.policy.records import Kind
+from rebut.policy.records import Kind, Predicate
 from rebut.rendering.terminal import as_text
-from rebut.server.bodies import Facts, documents
+from rebut.server.bodies import CLAIM, Facts, Records, documents
 from rebut.server.library import Library
 
 _INSTRUCTIONS = (
@@ -67,7 +67,7 @@ def mcp_server(library: Library) -> MCPServer:
 
     @server.tool(annotations=_READS_ONLY)
     def check(
-        answer: Annotated[str, Field(description="Your draft, as the user would read it.")],
+        answer: Annotated[str, Field(description="Your draft, as the user would read it.")] = "",
         case: Annotated[
             str | list[dict[str, Any]],
             BeforeValidator(_case),
@@ -82,8 +82,12 @@ def mcp_server(library: Library) -> MCPServer:
             str | None,
             Field(description="Instead of `source`: a name from `policies`, if there are several."),
         ] = None,
+        claim: Annotated[str, Field(description=f"Instead of `answer`: {CLAIM}")] = "",
         facts: Facts = None,
-        as_of: Annotated[str | None, Field(description="Today's date, as YYYY-MM-DD.")] = None,
+        records: Records = None,
+        as_of: Annotated[
+            str | None, Field(description="Today's date, as YYYY-MM-DD or YYYY-MM-DDTHH:MM.")
+        ] = None,
     ) -> Outcome:
         """Check an answer against a policy or a text: confirmed, defeated or undecided, with the argument."""
         source, policy = source or None, policy or None  # models often fill an unused argument with ""
@@ -93,7 +97,14 @@ def mcp_server(library: Library) -> MCPServer:
             raise ToolError("give either `source`, a text, or `policy`, a name that `policies` lists")
         with _failures_as_tool_errors():
             entry = library.find(source=None if source is None else documents(source), policy=policy)
-            report = entry.checker.check(case=case, answer=answer, facts=facts, as_of=as_of or None)
+            report = entry.checker.check(
+                case=case,
+                answer=(answer or None) if claim else answer,
+                claim=claim or None,
+                facts=facts,
+                records=records or None,
+                as_of=as_of or None,
+            )
         return Outcome(
             verdict=report.verdict,
             reason=report.reason,
@@ -109,14 +120,20 @@ def mcp_server(library: Library) -> MCPServer:
         with _failures_as_tool_errors():
             return {
                 name: {
-                    each.name: each.meaning + (f" ({each.unit})" if each.unit else "")
+                    each.name: _described(each)
                     for each in entry.checker.policy.vocabulary.values()
-                    if each.kind in (Kind.CONDITION, Kind.NUMBER, Kind.DATE)
+                    if each.kind not in (Kind.OUTCOME, Kind.AMOUNT, Kind.SWITCH)
                 }
                 for name, entry in library.named.items()
             }
 
     return server
+
+
+def _described(term: Predicate) -> str:
+    notes = [term.unit, " or ".join(term.option), term.of and f"of each {term.of}"]
+    notes += ["a list of records"] * (term.kind is Kind.ENTITY)
+    return term.meaning + "".join(f" ({each})" for each in notes if each)
 
 
 @contextmanager

@@ -11,10 +11,11 @@ from rebut.checking.faults.routes import meant
 from rebut.checking.known import known_facts
 from rebut.checking.report import Report, Written
 from rebut.deciding.evaluation import Evaluation
+from rebut.deciding.ground import flat, ground
 from rebut.fallacies import Fallacy
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formula_parser import parse_condition
-from rebut.policy.formulas import names
+from rebut.policy.formulas import names, split
 from rebut.readers.reader import Statement, Step
 
 
@@ -24,6 +25,9 @@ def formal_faults(
     """At most one finding a step, in the answer's order. The program's own facts outrank `facts`."""
     if not steps:
         return ()
+    written, program = program.policy, replace(ground(program), policy=flat(program.policy))
+    if written.needs_grounding and any(split(each.predicate)[1] for each in program.facts):
+        return ()  # a step does not say which instance it is about
     known = {name: value for name, value in (facts or {}).items() if name in program.policy.vocabulary}
     unsure = [Fact(name, None) for name, value in known.items() if value is None]
     case = Evaluation(replace(program, facts=(*unsure, *known_facts(program.policy, known), *program.facts)))

@@ -11,7 +11,7 @@ from rebut.deciding.evaluation import Evaluation
 from rebut.errors import InputError
 from rebut.policy.bounds import Bound, limit_rule
 from rebut.policy.formula_parser import parse_condition
-from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, names
+from rebut.policy.formulas import AtLeast, Comparison, Condition, Literal, Not, Quantified, names
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Rule
 from rebut.readers.reader import Statement
@@ -56,7 +56,7 @@ def meant(statement: Statement | None, policy: Policy) -> Assertion | None:
         said = _parsed(statement.literal)
     except InputError as error:
         raise InputError(f"the step {statement.text!r}: {error}") from None
-    if isinstance(said, Not | AtLeast) or (isinstance(said, Literal) and said.arguments):
+    if isinstance(said, Not | AtLeast | Quantified) or (isinstance(said, Literal) and said.arguments):
         return None
     if not all(name in policy.vocabulary for name in names([said])):
         return None
@@ -130,7 +130,7 @@ def _one(rule: Rule, condition: Condition, case: Evaluation, path: tuple[str, ..
     elif isinstance(condition, Literal) and _is_derived(condition, case, path):
         for route in _routes(condition, case, (*path, condition.predicate)):
             yield replace(route, through=(condition, *route.through))
-    else:
+    elif isinstance(condition, Literal | Comparison):
         yield Route(rule, (condition,))
 
 

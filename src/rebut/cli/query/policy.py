@@ -10,8 +10,9 @@ from rebut.errors import InputError, ProgramError
 from rebut.logic.syntax import is_variable
 from rebut.policy.case import CaseProgram, Claim
 from rebut.policy.formula_parser import parse_condition
-from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.formulas import Comparison, Literal, names, split
 from rebut.policy.policy import Policy
+from rebut.policy.validation import condition_problem
 from rebut.rendering.boxes import claim_boxes
 
 _ANSWERS = {"confirmed": "yes", "defeated": "no", "undecided": "undecided"}
@@ -30,14 +31,18 @@ def ask_policy(policy: Policy, question: Question) -> Reply:
         raise InputError(
             "ask a policy file a ground literal or a comparison, such as `refund` or `fee = 5 GBP`"
         )
-    for name in names([goal]):
+    for name in (split(each)[0] if policy.needs_grounding else each for each in names([goal])):
         if name not in policy.vocabulary:
             return Reply(
                 "unknown", [f"{goal}: unknown", absent(name, 0, [(p, 0) for p in policy.vocabulary])]
             )
-        if (kind := policy.vocabulary[name].kind).is_yes_no != isinstance(goal, Literal):
+        if (kind := policy.vocabulary[name].kind).is_yes_no != isinstance(
+            goal, Literal
+        ) and not policy.needs_grounding:
             advice = "ask it alone" if kind.is_yes_no else f"compare it with a value: `{name} = …`"
             raise InputError(f"the query: `{name}` is declared as `{kind}`, so {advice}")
+    if policy.needs_grounding and (problem := condition_problem(goal, policy)):
+        raise InputError(f"the query: {problem}")
     facts = known_facts(policy, _record(question.facts))
     claims = (Claim(str(goal), (0, 0), goal),)
     program = CaseProgram(policy, facts, claims, criterion=question.criterion, semantics=question.semantics)

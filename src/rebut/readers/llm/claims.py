@@ -13,13 +13,15 @@ from rebut.errors import InputError
 from rebut.models.chat.client import Chat, Reply
 from rebut.policy.case import Claim
 from rebut.policy.formula_parser import parse_condition
-from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.formulas import Comparison, Literal, names, split
 from rebut.policy.measures import require_alike
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Modality, Predicate, Rule
+from rebut.policy.terms import terms as known_terms
+from rebut.policy.validation import condition_problem
 from rebut.readers.llm.forms import AnswerForm, ClaimForm
 from rebut.readers.llm.problems import Problems
-from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.prompting import instance_lines, instructions, line, material, term_line
 from rebut.readers.llm.quoting import Span, gaps, locate
 from rebut.readers.llm.relevance import most_relevant
 from rebut.readers.reader import Reading, Skipped
@@ -42,7 +44,7 @@ def read_claims(
     terms: dict[bool, list[str]] = {True: [], False: []}
     for term in policy.vocabulary.values():
         if term.kind is not Kind.SWITCH:
-            shown = line(name=term.name, kind=term.kind, meaning=term.meaning, unit=term.unit)
+            shown = term_line(term)
             terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
     source = [line(n=number, text=quote.text) for number, quote in enumerate(sentences, 1)]
     shown = material(
@@ -51,6 +53,7 @@ def read_claims(
                 *most_relevant(terms[True], topic, _BUDGET),
                 *most_relevant(terms[False], topic, _BUDGET),
             ],
+            "Known instances": instance_lines(policy, case),
             "Source": most_relevant(source, topic, _BUDGET),
             "Case": [line(speaker=turn.speaker, text=turn.text) for turn in turns],
             "Answer": [line(text=answer)],
@@ -110,7 +113,8 @@ def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
         raise InputError("a claim cannot be its own condition")
     modality = None
     if isinstance(literal, Literal):
-        term, rules = policy.vocabulary[literal.predicate], policy.rules_for(literal.predicate)
+        name = literal.predicate if literal.predicate in known_terms(policy) else split(literal.predicate)[0]
+        term, rules = known_terms(policy)[name], policy.rules_for(name)
         # "You must pay a fee" and "you pay a fee" differ only where the source grades its advice.
         if term.modality or any(rule.modality and not rule.denies for rule in rules):
             modality = (_DENYING if literal.negated else _AFFIRMING).get(form.force)
@@ -121,6 +125,10 @@ def statement(text: str, policy: Policy) -> Literal | Comparison:
     found = parse_condition(text)
     if not isinstance(found, Literal | Comparison) or not names([found]):
         raise InputError(f"{text!r} must be `name`, `~name`, or one comparison of a term")
+    if policy.needs_grounding:
+        if problem := condition_problem(found, policy):
+            raise InputError(problem)
+        return found
     for name in names([found]):
         term = policy.vocabulary.get(name)
         if term is None or term.kind is Kind.SWITCH:

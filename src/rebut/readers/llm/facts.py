@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 
@@ -15,15 +15,17 @@ from rebut.documents.conversation import Conversation, Turn
 from rebut.errors import InputError
 from rebut.models.chat.client import Chat, Reply, Usage
 from rebut.policy.case import Fact
+from rebut.policy.choices import chosen
 from rebut.policy.computing import compare, compute
 from rebut.policy.formula_parser import parse_expression
-from rebut.policy.formulas import Aggregate, Value, names, parts
+from rebut.policy.formulas import Aggregate, Symbol, Value, indexed, names, parts, split
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Predicate
+from rebut.policy.terms import value_name
 from rebut.readers.llm.forms import CaseForm, FactForm
 from rebut.readers.llm.problems import Problems
-from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.prompting import instance_lines, instructions, line, material, values_of
 from rebut.readers.llm.quoting import locate
 
 _BATCH = 60_000  # characters of turns in one call
@@ -50,7 +52,10 @@ def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
             also=term.also,
             ruled_out_by=term.also_opposite,
             unit=term.unit,
-            each=(term.name in itemised and not term.kind.is_yes_no) or None,
+            of=term.of,
+            values=values_of(term),
+            each=(term.name in itemised and not (term.kind.is_yes_no or term.kind.is_symbolic or term.of))
+            or None,
             derived=(term.kind is not Kind.OUTCOME and bool(policy.rules_for(term.name))) or None,
             decided=term.kind is Kind.OUTCOME or None,
         )
@@ -71,6 +76,7 @@ def read_facts(
         return Reply([], Usage())
     setting = {
         "Terms": term_lines(policy, terms),
+        "Known instances": instance_lines(policy, case),
         "Today": [line(date=str(case.as_of))] if case.as_of else [],
     }
     lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
@@ -122,15 +128,34 @@ def _checked(
     problems, found, seen = Problems(), [], set()
     for form in forms:
         with problems.at(f"the fact for {form.term}"):
-            if form.term not in terms:
+            base, index = (form.term, "") if form.term in terms else split(form.term)
+            if base not in terms or (index and not terms[base].of):
                 raise InputError("there is no such term")
             if form.term in seen:
                 raise InputError("it is given twice")
             seen.add(form.term)
-            stated = _stated(form, terms[form.term], turns)
-            found += [] if form.certainty == "withdrawn" else [stated]
+            stated = _stated(form, replace(terms[base], name=form.term), turns)
+            found += (
+                []
+                if form.certainty == "withdrawn"
+                else _ruled_out(stated)
+                if form.holds is False
+                else [stated]
+            )
     problems.raise_any()
     return found
+
+
+def _ruled_out(stated: Stated) -> list[Stated]:
+    """With `holds` false, a choice's values are those that it does not have."""
+    fact, (name, index) = stated.fact, split(stated.fact.predicate)
+    values = [
+        e for e in (fact.value if isinstance(fact.value, tuple) else [fact.value]) if isinstance(e, Symbol)
+    ]
+    denied = (
+        replace(fact, predicate=indexed(value_name(name, each.text), index), value=False) for each in values
+    )
+    return [*map(Stated, denied)] or [stated]
 
 
 def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
@@ -147,6 +172,12 @@ def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
             raise InputError("`holds` must be true or false; leave out a term that the case does not settle")
         return Stated(Fact(term.name, form.holds, hedged=hedged, quote=quote))
     values = tuple(_value(text, term) for text in form.values)
+    if term.kind is Kind.ENTITY:
+        return Stated(Fact(term.name, values, quote=quote))
+    if term.kind.is_symbolic and (form.up_to or (len(values) > 1 and form.holds is not False)):
+        raise InputError("it takes one value; for several instances, give a fact for each, like `kind[2]`")
+    if term.kind is Kind.TEXT and form.holds is False:
+        raise InputError("only a choice's values can be ruled out")
     if not values:
         raise InputError("it needs a value; leave out a term that the case does not settle")
     up_to = _value(form.up_to, term) if form.up_to else None
@@ -158,6 +189,8 @@ def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
 
 
 def _value(text: str, term: Predicate) -> Value:
+    if term.kind.is_symbolic:
+        return chosen(term, text) if term.options else Symbol(text)
     value = compute(parse_expression(text))
     if term.kind is Kind.DATE and isinstance(value, date):
         return value

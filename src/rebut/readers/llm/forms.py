@@ -15,10 +15,18 @@ class _Form(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
 
+class ValueForm(_Form):
+    name: str
+    words: str = ""
+    kind_of: str = ""
+
+
 class TermForm(_Form):
     name: str
-    kind: Literal["outcome", "condition", "number", "amount", "date"]
+    kind: Literal["outcome", "condition", "number", "amount", "date", "choice", "text", "entity"]
     meaning: str
+    of: str = ""
+    values: list[ValueForm] = []
     also: list[str] = []
     opposite: str = ""
     also_opposite: list[str] = []
@@ -41,6 +49,15 @@ class RuleForm(_Form):
     overrides: list[str] = []
 
 
+class TableForm(_Form):
+    label: str
+    sentences: list[int]
+    relations: list[Relation] = []
+    decides: str
+    conditions: list[str] = []
+    rows: list[list[str]]
+
+
 class PreferenceForm(_Form):
     sentences: list[int]
     stronger: str
@@ -57,6 +74,7 @@ class LeftoverForm(_Form):
 class SourceForm(_Form):
     terms: list[TermForm]
     rules: list[RuleForm]
+    tables: list[TableForm] = []
     preferences: list[PreferenceForm] = []
     leftovers: list[LeftoverForm] = []
 
@@ -65,6 +83,7 @@ class KnowledgeForm(_Form):
     knowledge: list[str]
     terms: list[TermForm]
     rules: list[RuleForm]
+    tables: list[TableForm] = []
     preferences: list[PreferenceForm] = []
 
 

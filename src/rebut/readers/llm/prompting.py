@@ -7,6 +7,13 @@ from collections.abc import Iterable, Mapping
 from functools import cache
 from importlib.resources import files
 
+from rebut.documents.conversation import Conversation
+from rebut.policy.formulas import split
+from rebut.policy.policy import Policy
+from rebut.policy.records import Predicate
+
+_MOST_INSTANCES = 100
+
 
 @cache
 def instructions(*names: str) -> str:
@@ -24,3 +31,27 @@ def material(sections: Mapping[str, Iterable[str]]) -> str:
     """The sections that have any lines, each under its title."""
     bodies = {title: "\n".join(lines) for title, lines in sections.items()}
     return "\n\n".join(f"# {title}\n{body}" for title, body in bodies.items() if body)
+
+
+def term_line(term: Predicate) -> str:
+    return line(
+        name=term.name,
+        kind=term.kind,
+        meaning=term.meaning,
+        unit=term.unit,
+        of=term.of,
+        values=values_of(term),
+    )
+
+
+def values_of(choice: Predicate) -> dict[str, str] | None:
+    return {each.name: each.wording for each in choice.options} or None
+
+
+def instance_lines(policy: Policy, case: Conversation) -> list[str]:
+    """The instances that records and typed facts list, so that the model uses their identifiers."""
+    kinds = {each.name for each in policy.entities}
+    listed = ((name, ids) for name, ids in case.known if split(name)[0] in kinds and isinstance(ids, tuple))
+    return [line(entity=name, ids=list(map(str, ids[:_MOST_INSTANCES]))) for name, ids in listed][
+        :_MOST_INSTANCES
+    ]

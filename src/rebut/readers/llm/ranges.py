@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 
 from rebut.policy.case import Claim, Fact
 from rebut.policy.computing import compare, compute, holds
-from rebut.policy.formulas import Assignment, Comparison, Expression, Formula, Value, names, parts
+from rebut.policy.formulas import Assignment, Comparison, Expression, Formula, Value, names, parts, split
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 from rebut.readers.llm.facts import Stated
@@ -15,7 +15,7 @@ from rebut.readers.llm.facts import Stated
 def settled(stated: Iterable[Stated], policy: Policy, claims: Sequence[Claim]) -> list[Fact]:
     """The facts, less those whose range spans a limit or feeds a sum. Those are asked for instead."""
     formulas: list[Formula] = [each for claim in claims for each in (claim.literal, *claim.provided) if each]
-    bearing = policy.reach(*names(formulas))
+    bearing = policy.reach(*(split(name)[0] for name in names(formulas)))
     # Duties are decided whether or not the answer speaks of them.
     bearing += policy.reach(*(term.name for term in policy.vocabulary.values() if is_duty(policy, term.name)))
     formulas += [
@@ -37,6 +37,7 @@ def is_duty(policy: Policy, name: str) -> bool:
 
 def _is_indifferent(use: Comparison | Assignment, fact: Fact, most: Value, policy: Policy) -> bool:
     name, least = fact.predicate, fact.value
+    name = name if name in names([use]) else split(name)[0]
     if name not in names([use]):
         return True
     if isinstance(use, Assignment) or name not in (use.left, use.right) or not isinstance(least, Value):
@@ -57,7 +58,7 @@ def _is_indifferent(use: Comparison | Assignment, fact: Fact, most: Value, polic
 
 def _limits(expression: Expression, policy: Policy) -> list[Value | None]:
     """Every value that the expression can take, with None for one that depends on the case."""
-    if isinstance(expression, str) and policy.vocabulary[expression].kind is Kind.AMOUNT:
-        heads = (rule.head for rule in policy.rules_for(expression))
+    if expression in policy.vocabulary and policy.vocabulary[str(expression)].kind is Kind.AMOUNT:
+        heads = (rule.head for rule in policy.rules_for(str(expression)))
         return [compute(head.value) for head in heads if isinstance(head, Assignment)]
     return [compute(expression)]

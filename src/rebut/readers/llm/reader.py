@@ -13,9 +13,11 @@ from rebut.documents.conversation import Case, Conversation
 from rebut.documents.document import Document
 from rebut.errors import InputError
 from rebut.models.chat.client import Chat, Reply, Usage, concurrently
-from rebut.policy.formulas import names
+from rebut.policy.formulas import names, split
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin, Predicate
+from rebut.policy.terms import pointer, ranges, summary
+from rebut.policy.terms import terms as known_terms
 from rebut.readers.llm.agreement import agreed
 from rebut.readers.llm.claims import read_claims
 from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
@@ -34,6 +36,7 @@ class LlmReader:
     """Reads with `model` on any OpenAI-compatible server. It may be shared between threads."""
 
     name = "llm"
+    reads_entities = True
 
     def __init__(self, model: str, *, url: str | None = None, samples: int = 1, cache: bool = True) -> None:
         if not 1 <= samples <= MAX_SAMPLES:
@@ -99,7 +102,9 @@ class LlmReader:
         get_facts = partial(read_facts, self.chat, policy, case=case, sample=sample)
         claims: Reply[Reading]
         facts: Reply[list[Stated]]
-        if sum(map(len, term_lines(policy, terms))) <= _WHOLE_VOCABULARY:
+        if not answer.strip():
+            claims, facts = Reply(Reading(), Usage()), get_facts(terms)
+        elif sum(map(len, term_lines(policy, terms))) <= _WHOLE_VOCABULARY:
             calls: list[Callable[[], Reply[Any]]] = [get_claims, partial(get_facts, terms)]
             claims, facts = concurrently(lambda call: call(), calls)
         else:
@@ -108,13 +113,14 @@ class LlmReader:
             facts = get_facts(_inputs(policy, [*_claimed(claims.value), *duties]))
         # That the customer says they are owed something must not confirm an answer that agrees.
         decided = {name for name in _claimed(claims.value) if _is_outcome(policy, name)}
-        stated = [each for each in facts.value if each.fact.predicate not in decided]
+        stated = [each for each in facts.value if split(each.fact.predicate)[0] not in decided]
         reading = replace(claims.value, facts=tuple(settled(stated, policy, claims.value.claims)))
         return Reply(reading, claims.usage + facts.usage)
 
 
 def _claimed(reading: Reading) -> tuple[str, ...]:
-    return names(each for claim in reading.claims for each in (claim.literal, *claim.provided) if each)
+    said = names(each for claim in reading.claims for each in (claim.literal, *claim.provided) if each)
+    return tuple(split(name)[0] for name in said)
 
 
 def _is_outcome(policy: Policy, name: str) -> bool:
@@ -124,4 +130,10 @@ def _is_outcome(policy: Policy, name: str) -> bool:
 def _inputs(policy: Policy, predicates: Sequence[str]) -> list[Predicate]:
     """What a case could say that bears on the predicates, in the policy's order."""
     found = {term.name for name in predicates for term in policy.inputs_for(name)}
-    return [term for term in policy.vocabulary.values() if term.name in found and term.name != "today"]
+    entities = {each for name in (*found, *predicates) for each in policy.lineage(name)}
+    stated = (
+        each for each in ranges(policy) if each.entity in found and getattr(each, "value", None) is None
+    )
+    found |= {*entities, *map(pointer, entities), *(summary(each, policy).name for each in stated)}
+    known = {**policy.vocabulary, **known_terms(policy)}
+    return [term for term in known.values() if term.name in found and term.name != "today"]

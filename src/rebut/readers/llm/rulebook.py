@@ -6,16 +6,19 @@ import re
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import count
+from typing import Any
 
+from rebut.discourse.weights import Weights
 from rebut.documents.document import Document, Quote
 from rebut.errors import InputError
 from rebut.policy.drafting import Provision, draft
 from rebut.policy.formula_parser import parse_condition, parse_head
 from rebut.policy.policy import Policy
 from rebut.policy.quantity import Quantity
-from rebut.policy.records import Kind, Origin, Predicate, Priority, Unread
+from rebut.policy.records import Kind, Option, Origin, Predicate, Priority, Role, Table, Unread
+from rebut.policy.tables import table_from, typed
 from rebut.policy.validation import validate
-from rebut.readers.llm.forms import LeftoverForm, PreferenceForm, RuleForm, SourceForm, TermForm
+from rebut.readers.llm.forms import LeftoverForm, PreferenceForm, RuleForm, SourceForm, TableForm, TermForm
 from rebut.readers.llm.problems import Problems
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -28,6 +31,7 @@ class Rulebook:
     provisions: tuple[Provision, ...] = ()
     preferences: tuple[Priority, ...] = ()
     leftovers: Mapping[int, LeftoverForm] = field(default_factory=dict)
+    tables: tuple[Table, ...] = ()
 
     def extended(self, form: SourceForm, shown: Collection[int], due: Collection[int]) -> Rulebook:
         """With one more part, or `InvalidReply`. It may cite `shown`, and must account for all of `due`."""
@@ -36,7 +40,11 @@ class Rulebook:
         for term in form.terms:
             with problems.at(f"term {term.name}"):
                 known = terms.setdefault(term.name, predicate := _predicate(term))
-                if (known.kind, known.meaning) != (predicate.kind, predicate.meaning):
+                if (known.kind, known.meaning, known.of) == (predicate.kind, predicate.meaning, predicate.of):
+                    # A later part may name more values of a choice.
+                    more = (each for each in predicate.options if each.name not in known.option)
+                    terms[term.name] = replace(known, options=(*known.options, *more))
+                else:
                     raise InputError(
                         f"it is already declared, as {known.meaning!r}; "
                         "use it without declaring it if it is the same thing, or choose another name"
@@ -49,8 +57,13 @@ class Rulebook:
         for each in form.preferences:
             with problems.at(f"the preference for {each.stronger}"):
                 preferences.append(_priority(each, self._cited(each.sentences, shown), terms))
+        tables = list(self.tables)
+        for table in form.tables:
+            with problems.at(f"table {table.label}"):
+                tables.append(_table(table, self._cited(table.sentences, shown), terms))
         cited = {n for rule in form.rules for n in rule.sentences}
         cited |= {n for each in form.preferences for n in each.sentences}
+        cited |= {n for each in form.tables for n in each.sentences}
         left = {each.sentence: each for each in form.leftovers}
         for number in left:
             with problems.at("leftovers"):
@@ -64,7 +77,9 @@ class Rulebook:
             for number, each in {**self.leftovers, **left}.items()
             if (number not in cited and number in {*due, *self.leftovers}) or each.reason == "inexpressible"
         }
-        extended = Rulebook(self.quotes, terms, tuple(provisions), tuple(preferences), leftovers)
+        extended = Rulebook(
+            self.quotes, terms, tuple(provisions), tuple(preferences), leftovers, tuple(tables)
+        )
         with problems.at("the program is invalid"):
             validate(extended.policy())
         problems.raise_any()
@@ -78,7 +93,10 @@ class Rulebook:
         ranked = policy.reach(*(name for each in self.preferences for name in (each.stronger, each.weaker)))
         # Two strict rules for outcomes that exclude each other would be a contradiction, not a contest.
         rules = tuple(replace(r, strict=False) if r.head.predicate in ranked else r for r in policy.rules)
-        return replace(policy, rules=rules, priorities=(*policy.priorities, *self.preferences))
+        rules += tuple(rule for table in self.tables for rule in table.rules)
+        return replace(
+            policy, rules=rules, tables=self.tables, priorities=(*policy.priorities, *self.preferences)
+        )
 
     def _touched(self, leftover: LeftoverForm) -> tuple[str, ...]:
         """What a sentence without a rule puts in doubt. If it matters and nobody says to what, everything."""
@@ -119,6 +137,8 @@ def _predicate(term: TermForm) -> Predicate:
         term.name,
         term.meaning,
         kind,
+        of=term.of,
+        options=tuple(Option(each.name, each.words, each.kind_of) for each in term.values),
         also=tuple(filter(str.strip, term.also)),
         unit=term.unit,
         modality=term.modality,
@@ -149,6 +169,16 @@ def _provision(rule: RuleForm, quotes: tuple[Quote, ...], labels: Mapping[str, s
         nucleus=rule.role == "nucleus",
         modality=rule.modality,
     )
+
+
+def _table(form: TableForm, quotes: tuple[Quote, ...], terms: Mapping[str, Predicate]) -> Table:
+    table = typed(
+        table_from(form.label, form.decides, [*map(parse_condition, form.conditions)], form.rows), terms
+    )
+    relations = tuple(dict.fromkeys(form.relations))
+    shared: dict[str, Any] = {"quotes": quotes, "relations": relations, "role": Role.NUCLEUS}
+    shared["weight"] = round(Weights.default().of(relations), 4)
+    return replace(table, rules=tuple(replace(rule, **shared) for rule in table.rules), **shared)
 
 
 def _priority(form: PreferenceForm, quotes: tuple[Quote, ...], terms: Mapping[str, Predicate]) -> Priority:

@@ -15,7 +15,7 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin
 from rebut.readers.llm.forms import KnowledgeForm, SourceForm
 from rebut.readers.llm.parts import Numbered, in_parts, numbered
-from rebut.readers.llm.prompting import instructions, line, material
+from rebut.readers.llm.prompting import instructions, line, material, term_line
 from rebut.readers.llm.relevance import most_relevant
 from rebut.readers.llm.rulebook import Rulebook
 
@@ -44,7 +44,7 @@ def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numb
     text = " ".join(sentence.shown for sentence in part)
     terms: dict[bool, list[str]] = {True: [], False: []}
     for term in book.terms.values():
-        shown = line(name=term.name, kind=term.kind, meaning=term.meaning, unit=term.unit)
+        shown = term_line(term)
         terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
     clauses = {sentence.quote: sentence.clause for sentence in sentences}
     rules = [
@@ -80,7 +80,7 @@ def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Reply[P
     """The model's statements stand in for a source, and its rules quote them. `case` is prompt lines."""
 
     def accept(form: KnowledgeForm) -> Policy:
-        if not form.rules:
+        if not form.rules and not form.tables:
             raise InvalidReply("there are no rules")
         document = Document(KNOWLEDGE, "\n".join(form.knowledge))
         starts = accumulate((len(statement) + 1 for statement in form.knowledge), initial=0)
@@ -88,7 +88,9 @@ def recall_knowledge(chat: Chat, case: Sequence[str], origin: Origin) -> Reply[P
             number: document.quote(start, start + len(statement))
             for number, (statement, start) in enumerate(zip(form.knowledge, starts, strict=False), 1)
         }
-        written = SourceForm(terms=form.terms, rules=form.rules, preferences=form.preferences)
+        written = SourceForm(
+            terms=form.terms, rules=form.rules, tables=form.tables, preferences=form.preferences
+        )
         book = Rulebook(quotes).extended(written, quotes, ())
         return book.policy((), replace(origin, from_model=True))
 

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from markupsafe import Markup
 
 from rebut.checking.known import as_written
 from rebut.checking.report import Report
+from rebut.deciding.ground import ground
 from rebut.policy import wording
 from rebut.policy.case import CaseProgram, Fact
-from rebut.policy.formulas import Literal, names
+from rebut.policy.formulas import Literal, names, split
+from rebut.policy.identifiers import is_one_instance
 from rebut.policy.records import Kind, Predicate
 from rebut.rendering.html.pages import render
 
@@ -39,13 +41,15 @@ class Control:
 def controls_html(report: Report) -> Markup:
     program = CaseProgram.parse(report.program, file="the report's program")
     policy = program.policy
-    claimed = names(each for claim in program.claims for each in (claim.literal, *claim.provided) if each)
-    reach = set(policy.reach(*claimed))
+    brought = tuple(each for claim in program.claims for each in claim.given)
+    case = ground(replace(program, facts=(*program.facts, *brought)))
+    claimed = names(each for claim in case.claims for each in (claim.literal, *claim.provided) if each)
+    reach = {split(name)[0] for name in case.policy.reach(*claimed)}
     return render(
         __package__,
         "controls.html",
         program=program,
-        controls=sorted(_controls(report, program, claimed), key=lambda control: not control.question),
+        controls=sorted(_controls(report, case, claimed), key=lambda control: not control.question),
         rules=[
             (rule, wording.sentence(rule.head, policy.vocabulary))
             for rule in policy.rules
@@ -64,5 +68,10 @@ def _controls(report: Report, program: CaseProgram, claimed: tuple[str, ...]) ->
         question = wording.question(about, policy.vocabulary)
         # What the rules work out is changed through what they work it out from.
         settable = about in stated or question in asked or not policy.rules_for(about.predicate)
-        if predicate and predicate.kind is not Kind.SWITCH and settable:
+        if (
+            predicate
+            and predicate.kind is not Kind.SWITCH
+            and settable
+            and is_one_instance(split(about.predicate)[1])
+        ):
             yield Control(about, predicate, stated.get(about), question if question in asked else None)

@@ -1,0 +1,248 @@
+"""Facts from JSON records, through a policy's bindings. No model is involved."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+
+from rebut.documents.conversation import Speaker, Turn
+from rebut.documents.document import Quote
+from rebut.documents.messages import ToolCall
+from rebut.errors import InputError
+from rebut.logic.scanner import shown, suggestion
+from rebut.policy.case import Fact
+from rebut.policy.formulas import Symbol, Value, indexed, split
+from rebut.policy.identifiers import child, escaped
+from rebut.policy.paths import Match, container, find, nearest
+from rebut.policy.policy import Policy
+from rebut.policy.records import NO_SPAN, Closing, Kind, Predicate
+from rebut.policy.terms import pointer, terms
+from rebut.policy.values import typed_value
+
+
+@dataclass(frozen=True)
+class Record:
+    value: object
+    source: str  #: what quotes and errors call it, such as "message 7"
+    call: ToolCall | None = None  #: the call that returned it, if that is known
+
+    @staticmethod
+    def of(turn: Turn) -> Record | None:
+        """Only a tool's result is a record. JSON that a person pastes is their word."""
+        value = parsed(turn.text) if turn.speaker is Speaker.TOOL else None
+        return None if value is None else Record(value, turn.source, turn.call or ToolCall("", "{}"))
+
+
+def parsed(text: str) -> dict[str, object] | list[object] | None:
+    """The JSON object or list in a text. Its numbers keep every digit."""
+    try:
+        value = json.loads(text, parse_float=_exact) if text.lstrip()[:1] in ("{", "[") else None
+    except (ValueError, RecursionError):
+        return None
+    return value if isinstance(value, dict | list) else None
+
+
+def _exact(digits: str) -> Decimal | float:
+    number = Decimal(digits)
+    return number if abs(number.adjusted()) < 400 else float(digits)
+
+
+@dataclass(frozen=True)
+class Miss:
+    """A path that matched nothing. As text, it names the place and the nearest field that is there."""
+
+    problem: str
+    path: str
+    within: object
+
+    def __str__(self) -> str:
+        close = nearest(self.path, self.within)
+        return self.problem + (f"; did you mean {shown(close)}?" if close else "")
+
+
+class RecordReader:
+    """Reads records oldest first. What a later one says of the same instance replaces what an earlier did."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._policy = policy
+        self._facts: dict[str, Fact] = {}
+        self._found: set[str] = set()
+        #: The facts whose paths matched nothing in some record.
+        self.unmatched: dict[str, Miss] = {}
+        self._parts: dict[str, list[Predicate]] = {}
+        for each in (each for each in policy.predicates if each.path):
+            self._parts.setdefault(each.of, []).append(each)
+
+    @property
+    def stated(self) -> tuple[Fact, ...]:
+        return tuple(self._facts.values())
+
+    @property
+    def facts(self) -> tuple[Fact, ...]:
+        """A `complete` entity of which no record was seen has no instances."""
+        roots = (each for each in self._parts.get("", ()) if each.kind is Kind.ENTITY)
+        none = (
+            Fact(e.name, ()) for e in roots if e.closing is Closing.COMPLETE and e.name not in self._facts
+        )
+        return (*self.stated, *none)
+
+    @property
+    def never_matched(self) -> dict[str, Miss]:
+        """By predicate, the paths that matched nothing in any record."""
+        missed = [(split(name)[0], miss) for name, miss in self.unmatched.items()]
+        return {name: miss for name, miss in missed if name not in self._found}
+
+    def read(self, record: Record) -> bool:
+        """Whether any binding matched."""
+        matched = False
+        for term in self._parts.get("", ()):
+            if not term.returned_by or record.call is None or record.call.name in term.returned_by:
+                matched |= self.bind(term, term.path, Match(record.value, ""), "", record)
+        return matched
+
+    def bind(self, term: Predicate, path: str, within: Match, index: str, record: Record) -> bool:
+        """State `term` of the instance `index`, from what `path` matches."""
+        try:
+            found = [Match(each.value, within.place + each.place) for each in find(path, within.value)]
+        except InputError as error:
+            raise InputError(f"{record.source}: {error}") from None
+        if term.kind is Kind.ENTITY:
+            matched = self._instances(term, path, found, within, index, record)
+        else:
+            matched = self._value(term, [each for each in found if not _is_blank(each.value)], index, record)
+        if matched:
+            self._found.add(term.name)
+        else:
+            where = f"{record.source}, at ${within.place}" if within.place else record.source
+            problem = f"the path {shown(path)} of {shown(term.name)} matches nothing"
+            self.unmatched[indexed(term.name, index)] = Miss(f"{where}: {problem}", path, within.value)
+        return matched
+
+    def point(self, name: str, path: str, within: Match, record: Record) -> None:
+        """State which instance is meant. If nothing says so, that is unsure, and no other is taken for it."""
+        found = self._identifier(path, within, record)
+        self._facts[name] = Fact(name, None if found is None else Symbol(found))
+
+    def _value(self, term: Predicate, found: Sequence[Match], index: str, record: Record) -> bool:
+        if not found:
+            return False
+        values = [_typed(term, each, record) for each in found]
+        items = tuple(each for each in values if isinstance(each, Value))
+        if (
+            len(values) > 1
+            and term.kind in (Kind.NUMBER, Kind.DATE)
+            and not term.of
+            and len(items) == len(values)
+        ):
+            values = [items]
+        elif len(set(values)) > 1 or (term.of and isinstance(values[0], tuple)):
+            problem = (
+                f"{shown(term.name)} has several values here; declare it `@of` an entity that has one each"
+            )
+            raise InputError(f"{record.source}, at ${found[-1].place}: {problem}")
+        shown_as = "; ".join(f"${each.place}: {_as_json(each.value)}" for each in found[:5])
+        name = indexed(term.name, index)
+        self._facts[name] = Fact(name, values[0], quote=Quote(record.source, NO_SPAN, shown_as))
+        return True
+
+    def _instances(
+        self, entity: Predicate, path: str, found: Sequence[Match], within: Match, parent: str, record: Record
+    ) -> bool:
+        """Instances with identifiers gather over all records. Any other list replaces the one before it."""
+        name, anywhere = indexed(entity.name, parent), not entity.of and path == entity.path
+        listed: dict[str, Match] = {}
+        for position, each in enumerate(found, 1):
+            own = self._own_identifier(entity, each, record)
+            if not anywhere or self._is_instance(entity, each, own):
+                repeated = own in listed and not anywhere
+                listed[f"{own}#{position}" if repeated else own or str(position)] = each
+        if not listed and not _is_empty_list(path, within, anywhere):
+            return False
+        earlier = self._facts[name].value if name in self._facts else ()
+        kept = (
+            earlier if anywhere and (entity.id or entity.id_argument) and isinstance(earlier, tuple) else ()
+        )
+        if earlier and not kept:
+            self._forget(entity, parent)
+        self._facts[name] = Fact(name, tuple(dict.fromkeys((*kept, *map(Symbol, listed)))))
+        for own, each in listed.items():
+            index = child(parent, escaped(own))
+            for term in self._parts.get(entity.name, ()):
+                self.bind(term, term.path, each, index, record)
+            for link in entity.about:
+                if (target := indexed(pointer(link.name, entity.name), index)) not in self._facts or find(
+                    link.path, each.value
+                ):
+                    self.point(target, link.path, each, record)
+        return True
+
+    def _is_instance(self, entity: Predicate, found: Match, own: str | None) -> bool:
+        """A path such as `$` matches any record, so an instance must have its identifier, or a fact."""
+        if entity.id:
+            return own is not None
+        parts = self._parts.get(entity.name, ())
+        return not parts or any(find(each.path, found.value) for each in parts)
+
+    def _own_identifier(self, entity: Predicate, found: Match, record: Record) -> str | None:
+        if entity.id:
+            return self._identifier(entity.id, found, record)
+        if entity.id_argument and record.call:
+            return self._identifier(entity.id_argument, Match(parsed(record.call.arguments), ""), record)
+        return None
+
+    def _identifier(self, path: str, within: Match, record: Record) -> str | None:
+        found = [each for each in find(path, within.value) if not _is_blank(each.value)]
+        for each in found:
+            if len(found) > 1 or isinstance(each.value, bool) or not isinstance(each.value, str | int):
+                problem = f"an identifier is one string or whole number, not {_as_json(each.value)}"
+                raise InputError(f"{record.source}, at ${within.place}{each.place}: {problem}")
+        return str(found[0].value) if found else None
+
+    def _forget(self, entity: Predicate, parent: str) -> None:
+        known = terms(self._policy)
+        for name in list(self._facts):
+            base, index = split(name)
+            owner = known[base].of
+            if entity.name in (owner, *self._policy.lineage(owner)) and index.startswith(child(parent, "")):
+                del self._facts[name]
+
+
+def given_records(records: object) -> Iterator[Record]:
+    """What a caller passes as `records`: one JSON object, or a list of them."""
+    several = isinstance(records, list | tuple)
+    for number, each in enumerate(records if isinstance(records, list | tuple) else [records], 1):
+        value = each.model_dump(mode="json") if hasattr(each, "model_dump") else each
+        source = f"record {number}" if several else "the record"
+        if not isinstance(value, dict | list):
+            raise InputError(f"{source} must be a JSON object or list, not {type(each).__name__}")
+        yield Record(value, source)
+
+
+def _typed(term: Predicate, found: Match, record: Record) -> bool | Value | tuple[Value, ...]:
+    try:
+        return typed_value(term, found.value)
+    except InputError as error:
+        inside = suggestion(term.name, list(map(str, found.value))) if isinstance(found.value, dict) else ""
+        raise InputError(
+            f"{record.source}, at ${found.place}, for {shown(term.name)}: {error}{inside}"
+        ) from None
+
+
+def _is_empty_list(path: str, within: Match, anywhere: bool) -> bool:
+    """Whether the list is there with no instance in it, which differs from a record that lacks it."""
+    holder = container(path)
+    if holder is None or (anywhere and holder == "$"):
+        return False
+    found = find(holder, within.value)
+    return bool(found) and all(isinstance(each.value, list | dict) for each in found)
+
+
+def _is_blank(value: object) -> bool:
+    return isinstance(value, str) and not value.strip()
+
+
+def _as_json(value: object) -> str:
+    text = str(value) if isinstance(value, Decimal) else json.dumps(value, ensure_ascii=False, default=str)
+    return text if len(text) <= 80 else f"{text[:80]}…"
