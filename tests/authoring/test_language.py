@@ -35,7 +35,9 @@ def test_faults_in_a_grid_and_in_a_rule_about_an_entity_are_found():
     assert ("gap", "rates_2_1", "rates_3_1") in found(TEXT.replace("over 40 kg", "over 41 kg"))
     assert ("overlap", "rates_2_2", "rates_3_2") in found(TEXT.replace("over 40 kg", ">= 40 kg"))
     assert ("never_wins", "odd") in found(TEXT + "odd: carriage = £1 -< tier is gold, tier is regular.")
-    assert ("conflict", "in_time", "big") in found(TEXT + "big: ~refund -< any(item: kind is sofa).")
+    assert ("conflict", "gold", "big") in found(
+        TEXT + "gold: refund -< tier is gold.\nbig: ~refund -< any(item: kind is sofa)."
+    )
 
 
 @pytest.mark.parametrize(

@@ -175,9 +175,11 @@ def test_a_rule_reads_as_a_sentence_with_its_exceptions_beneath_it():
     assert [each.text for each in sale.exceptions] == [
         "If the order arrived faulty, then this does not apply."
     ]
+    assert entries("carriage", policy)[2].text.startswith(
+        "If the item weighs more than 10 kg and at most 40 kg;"
+    )
     assert entries("collection", policy)[0].text == (
-        "By default, collecting the order costs the total of “carriage” "
-        "over all items where the item is furniture."
+        "Collecting the order costs the total of “carriage” over all items where the item is furniture."
     )
 
 

@@ -73,7 +73,8 @@ class Boundaries:
         if not term.options:
             return [*map(Symbol, texts), Symbol(f"{name} {len(texts) + 1}")]
         named = [each for each in texts if each in term.option]
-        others = (each for each in term.option if texts.keys().isdisjoint((each, *term.above(each))))
+        related = {other for each in named for other in (*term.families[each], *term.above(each))}
+        others = (each for each in term.option if each not in related)
         return [*map(Symbol, (*named, *islice(others, 1)))]
 
     def _single(self, name: str, facts: Facts, comparisons: list[Comparison]) -> list[Value]:

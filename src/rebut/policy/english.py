@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
+from itertools import groupby
 
 from rebut.documents.document import Quote
 from rebut.policy import wording
@@ -23,13 +24,13 @@ from rebut.policy.formulas import (
     Total,
 )
 from rebut.policy.policy import Policy
-from rebut.policy.records import Kind, Modality, Rule
+from rebut.policy.quantity import Quantity
+from rebut.policy.records import BLANK, Kind, Modality, Rule
 from rebut.policy.wording import Vocabulary, clause, listed, plural
 
 _TOTALS = {"sum": "total", "min": "least", "max": "greatest"}
 _QUANTIFIERS = {"any": "at least one", "all": "every", "no": "no"}
 _SIGNS = {"*": "times", "/": "divided by", "-": "minus", "+": "plus"}
-_LIFTED = {Modality.REQUIRED: " (it is only not required)"}
 _MAX_DEPTH = 8
 
 
@@ -50,7 +51,7 @@ def rule_sentence(rule: Rule, policy: Policy) -> str | None:
     known: dict[int, str | None] = policy.memo["sentences"]
     if id(rule) not in known:
         return None
-    known[id(rule)] = known[id(rule)] or _sentence(rule, policy.vocabulary)
+    known[id(rule)] = known[id(rule)] or _sentence(rule, policy)
     return known[id(rule)]
 
 
@@ -81,7 +82,7 @@ def condition(formula: Condition, vocabulary: Vocabulary) -> str:
                 )
             return f"at least {count} of these hold ({'; '.join(clauses)})"
         case Quantified(quantifier, _, _, inside):
-            what = listed([_nested(each, vocabulary) for each in inside])
+            what = _all_of(inside, vocabulary)
             return f"for {_QUANTIFIERS[quantifier]} {_range(formula, vocabulary)}, {what}"
     return clause(wording.sentence(formula, vocabulary))
 
@@ -101,8 +102,12 @@ def amount(expression: Expression, vocabulary: Vocabulary) -> str:
         case Aggregate("count", (str() as name,)) if _is_symbolic(name, vocabulary):
             return amount(Total("count", name), vocabulary)
         case Aggregate(function, arguments):
-            inside = listed([amount(each, vocabulary) for each in arguments])
-            return f"the {_TOTALS.get(function, 'number of items')} of ({inside})"
+            inside = [amount(each, vocabulary) for each in arguments]
+            inside = [
+                f"({text})" if isinstance(each, Arithmetic) else text
+                for each, text in zip(arguments, inside, strict=True)
+            ]
+            return f"the {_TOTALS.get(function, 'number of items')} of {listed(inside)}"
         case Total("position", entity):
             return f"the {vocabulary[entity].meaning}’s place in the list"
         case Total(function, _, _, value):
@@ -113,30 +118,53 @@ def amount(expression: Expression, vocabulary: Vocabulary) -> str:
     return wording.expression(expression)
 
 
-def _sentence(rule: Rule, vocabulary: Vocabulary) -> str:
-    body = [each for each in rule.body if not _switch(each, vocabulary)]
-    conditions = listed([(_nested if body[1:] else condition)(each, vocabulary) for each in body])
-    term = vocabulary[rule.head.predicate]
-    if term.kind is Kind.SWITCH:
+def _sentence(rule: Rule, policy: Policy) -> str:
+    vocabulary = policy.vocabulary
+    conditions = _all_of([each for each in rule.body if not _switch(each, vocabulary)], vocabulary)
+    if vocabulary[rule.head.predicate].kind is Kind.SWITCH:
         effect = "this applies after all" if rule.denies else "this does not apply"
     else:
         effect = _conclusion(rule.head, vocabulary)
-        effect += _LIFTED.get(rule.modality, "") if rule.denies and rule.modality else ""
+        effect += " (it is only not required)" * (rule.denies and rule.modality is Modality.REQUIRED)
     if conditions:
         text = f"{'whenever' if rule.strict else 'if'} {conditions}, then {effect}"
     else:
-        text = effect if rule.strict else f"by default, {effect}"
+        is_default = not rule.strict and (rule.body or len(policy.rules_for(rule.head.predicate)) > 1)
+        text = f"by default, {effect}" if is_default else effect
     return f"{text[:1].upper()}{text[1:]}."
+
+
+def _all_of(body: Sequence[Condition], vocabulary: Vocabulary) -> str:
+    """The two ends of a range are one clause. Semicolons part clauses that have commas of their own."""
+    clauses = []
+    for name, group in groupby(body, key=lambda each: _ranged(each) or each):
+        if len(found := list(group)) > 1 and isinstance(name, str):
+            bounds = filter(None, map(Bound.of, found))
+            ends = (f"{wording.relation(each.operator, None)} {each.value}" for each in bounds)
+            clauses.append(clause(wording.filled(name, " and ".join(ends), vocabulary)))
+        else:
+            clauses.append((_nested if body[1:] else condition)(found[0], vocabulary))
+    if len(clauses) > 1 and any("," in each or " and " in each for each in clauses):
+        return f"{'; '.join(clauses[:-1])}; and {clauses[-1]}"
+    return listed(clauses)
+
+
+def _ranged(formula: Condition) -> str:
+    bound = Bound.of(formula)
+    return bound.name if bound and isinstance(bound.value, Quantity) else ""
 
 
 def _conclusion(head: Head, vocabulary: Vocabulary) -> str:
     if isinstance(head, Assignment) and isinstance(head.value, str | Arithmetic | Aggregate | Total):
-        return clause(wording.filled(head.predicate, amount(head.value, vocabulary), vocabulary))
+        value = amount(head.value, vocabulary)
+        if not vocabulary[head.predicate].meaning.rstrip(".").endswith(BLANK):
+            return f"{amount(head.predicate, vocabulary)} is {value}"
+        return clause(wording.filled(head.predicate, value, vocabulary))
     return clause(wording.sentence(head, vocabulary))
 
 
 def _entry(rule: Rule, policy: Policy, above: tuple[Rule, ...]) -> Entry:
-    text, known = _sentence(rule, policy.vocabulary), policy.vocabulary
+    text, known = _sentence(rule, policy), policy.vocabulary
     if rule.is_exception and not above:
         text = f"As an exception: {clause(text)}."
     below = (

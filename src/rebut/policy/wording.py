@@ -145,9 +145,11 @@ def listed(words: Sequence[str], joint: str = "and") -> str:
 
 
 def plural(noun: str) -> str:
-    if re.search(r"[^aeiou]y$", noun):
-        return f"{noun[:-1]}ies"
-    return noun + ("es" if noun.endswith(("s", "x", "ch", "sh")) else "s")
+    """Of a noun with its modifiers: "checked bags", "flights asked for"."""
+    head = re.split(r" (?=(?:that|which|who|of|for|in|to|on|with|\w+ed)\b)", noun, maxsplit=1)[0]
+    if re.search(r"[^aeiou]y$", head):
+        return f"{head[:-1]}ies{noun[len(head) :]}"
+    return head + ("es" if head.endswith(("s", "x", "ch", "sh")) else "s") + noun[len(head) :]
 
 
 def value(shown: Value | tuple[Value, ...]) -> str:

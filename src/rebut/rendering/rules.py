@@ -35,7 +35,7 @@ def _sections(policy: Policy) -> Iterator[RenderableType]:
     for term in decided(policy):
         each = f" For each {policy.vocabulary[term.of].meaning}." if term.of else ""
         yield Text.assemble(
-            (printable(term.meaning.replace(BLANK, "…")), "bold"),
+            (printable(_worded(term)), "bold"),
             printable(each),
             (f"  [{printable(term.name)}]", "dim"),
         )
@@ -91,7 +91,8 @@ def _notes(term: Predicate, policy: Policy) -> Iterator[str]:
             yield printable(
                 f"This cannot hold together with “{rival}”, which comes first{when and f' if {when}'}."
             )
-    if term.kind.is_yes_no and not all(rule.denies for rule in policy.rules_for(term.name)):
+    rules = policy.rules_for(term.name)
+    if term.kind.is_yes_no and all(rule.body for rule in rules) and not all(rule.denies for rule in rules):
         yield (
             "Otherwise, the policy does not say."
             if term.closing is Closing.OPEN
@@ -104,7 +105,7 @@ def _described(term: Predicate, policy: Policy) -> str:
     if term.kind is Kind.ENTITY:
         text = f"{name}: there may be several {plural(term.meaning)}."
     else:
-        text = f"{name}: {term.meaning.replace(BLANK, '…')}"
+        text = f"{name}: {_worded(term)}"
     values = [
         each.wording + (f" (a kind of {term.option[each.parent].wording})" if each.parent else "")
         for each in term.options
@@ -118,3 +119,7 @@ def _tool(tool: Tool, policy: Policy) -> str:
     if tool.claim is None:
         return f"{tool.name} needs no check."
     return f"{tool.name} may be called only if {clause(sentence(tool.claim, policy.vocabulary))}."
+
+
+def _worded(term: Predicate) -> str:
+    return term.meaning.replace(f"{BLANK}.", BLANK).replace(BLANK, "…")
