@@ -31,6 +31,7 @@ def rivals(size: int, edited: bool = False) -> rebut.Policy:
 
 
 def check(policy: rebut.Policy, claim: str, facts: dict[str, object], verdict: str) -> None:
+    policy.memo.pop("precedents", None)  # so that the decision is worked out each time
     report = rebut.Checker(policy).check(claim=claim, facts=facts)
     assert verdict in (report.verdict, report.reason), report.verdict
 
@@ -60,9 +61,9 @@ def jobs(size: int) -> dict[str, Callable[[], None]]:
 
 
 def seconds(job: Callable[[], None]) -> float:
-    """The least CPU time of as many runs as fit in half a second."""
+    """The least CPU time of three runs, or of as many as fit in half a second."""
     found: list[float] = []
-    while sum(found) < 0.5:
+    while len(found) < 3 or sum(found) < 0.5:
         start = time.process_time()
         job()
         found.append(time.process_time() - start)
@@ -74,7 +75,7 @@ def main(small: int) -> None:
     larger = jobs(10 * small)
     for name, job in jobs(small).items():
         few, many = seconds(job), seconds(larger[name])
-        print(f"| {name} | {few:.3f} | {many:.3f} | {many / few:.1f} |", flush=True)
+        print(f"| {name} | {few:.4f} | {many:.4f} | {many / few:.1f} |", flush=True)
 
 
 if __name__ == "__main__":

@@ -44,8 +44,9 @@ def padded(policy):
 def timed(policy, among, flips):
     spent = []
     for program in programs(policy, among):
+        among.memo.pop("precedents", None)  # so that the decision is worked out each time
         start = time.process_time()
-        decide(program, flips=flips)
+        [claim.flips for claim in decide(program, flips=flips).claims]
         spent.append(1000 * (time.process_time() - start))
     return f"{statistics.median(spent):.1f} / {statistics.quantiles(spent, n=20)[-1]:.1f}"
 

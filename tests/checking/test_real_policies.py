@@ -92,3 +92,8 @@ def test_bag_fees(facts, bags, total):
         CASES / "bag_fees.delp", facts=facts, claim=[f"total = ${total}", f"total = ${total + 5}"]
     )
     assert [each.verdict for each in report.claims] == ["confirmed", "defeated"]
+
+
+def test_a_bag_that_no_row_prices_is_not_free():
+    facts = {"cabin": "main_cabin", "bag": [{"weight": 5, "size": 5}, {"weight": 500, "size": 5}]}
+    assert rebut.check(CASES / "bag_fees.delp", facts=facts, claim="total = $40").reason == "not_covered"

@@ -156,3 +156,17 @@ def test_too_many_tangled_rivals_stop_at_the_budget():
     policy = Policy.parse(f'amount fee: "It is ___."\nnumber w: "It is ___."\n{rules}')
     with pytest.raises(LimitError, match="reasoning stopped at its limit"):
         decide(CaseProgram(policy, known_facts(policy, {"w": 5000}), (known_claim(policy, "fee = 1"),)))
+
+
+def test_priorities_and_duties_hold_for_each_instance_apart():
+    declared = (
+        f'{kind} {name}: "It is so."\n@of p\n'
+        for kind, name in zip(["condition"] * 2 + ["outcome"] * 2, "xyqo", strict=True)
+    )
+    rules = "@modality required\nr1: o -< x. r2: ~o -< y. q -< y. prefer r1 over r2. prefer o over q."
+    policy = Policy.parse(f'entity p: "person"\n{"".join(declared)}{rules}')
+    facts = known_facts(policy, {"p": [{"x": True, "y": True}, {"x": False, "y": True}]})
+    claims = tuple(known_claim(policy, each) for each in ("o[1]", "q[1]", "~o[2]", "q[2]"))
+    verdicts = [each.verdict for each in decide(CaseProgram(policy, facts, claims)).claims]
+    assert verdicts == ["confirmed", "defeated", "confirmed", "confirmed"]
+    assert [each.literal for each in decide(CaseProgram(policy, facts, claims[3:])).omitted] == ["o[1]"]

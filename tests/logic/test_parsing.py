@@ -1,9 +1,12 @@
+import re
+from unittest.mock import patch
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 from rebut.errors import ProgramError
-from rebut.logic import Literal, Priority, Rule, scanner
+from rebut.logic import Literal, Priority, Rule, parsing, scanner
 from rebut.logic.parsing import parse_literal, parse_statements
 from rebut.logic.syntax import canonical, quote
 
@@ -117,3 +120,20 @@ bodies, labels = st.lists(literals, max_size=2).map(tuple), st.none() | names
 )
 def test_any_statement_reads_back_as_written(statement):
     assert parse_statements(str(statement)) == [statement]
+
+
+@given(
+    st.lists(
+        st.sampled_from([*"pqX0(),~.", "01", "not", "prefer", ", ", " -< ", " <- ", "r: ", "p(a, 10)", "\n"])
+    )
+)
+def test_the_shortcut_for_simple_rules_reads_what_the_grammar_does(pieces):
+    def read(text):
+        try:
+            return parse_statements(text)
+        except ProgramError as error:
+            return error.line, error.column
+
+    with patch.object(parsing, "_SIMPLE_RULE", re.compile("(?!)")):
+        expected = read(text := "".join(pieces) + ".")
+    assert read(text) == expected

@@ -15,6 +15,7 @@ from rebut.deciding.findings import Finding
 from rebut.deciding.ground import flat
 from rebut.deciding.rulings import rulings
 from rebut.errors import ProgramError
+from rebut.logic.collector import collector_paused
 from rebut.policy.case import CaseProgram
 from rebut.policy.choices import is_a
 from rebut.policy.computing import Values, compute, holds
@@ -32,6 +33,7 @@ def all_of(conditions: Iterable[Condition]) -> AtLeast:
     return AtLeast(len(listed), listed)
 
 
+@collector_paused()
 def results(program: CaseProgram) -> list[str]:
     """Each claim's result. This is the step of `decide` that gives the verdicts, without their trees."""
     try:

@@ -13,6 +13,7 @@ from rebut.checking.report import ClaimReport
 from rebut.checking.verdicts import decide
 from rebut.deciding.rulings import rulings
 from rebut.errors import ProgramError
+from rebut.logic.collector import collector_paused
 from rebut.policy.case import CaseProgram
 from rebut.policy.formulas import names
 from rebut.policy.policy import Policy
@@ -54,6 +55,7 @@ def run_cases(policy: Policy, cases: Iterable[SavedCase]) -> Run:
     )
 
 
+@collector_paused()
 def applied(program: CaseProgram) -> list[tuple[str, ...]]:
     """For each claim, the labels of the rules behind it whose conditions hold, whether they win or lose."""
     return [

@@ -91,7 +91,7 @@ class Measures:
                 items.append(Measured(counts))
             else:
                 items.append(Measured(counts if counts.truth else ~counts))
-                items += self._items(value) if counts.truth else ()
+                items += [self.measure(value)] if counts.truth else ()
         if tally.function in ("min", "max") and all(
             each.value is None and each.standing.truth for each in items
         ):

@@ -53,7 +53,7 @@ def ground(program: CaseProgram, claim: Claim | None = None) -> CaseProgram:
     grounder = Grounder(policy, instances)
     claims = tuple(map(grounder.claim, program.claims))
     if policy.entities:
-        grounder.include(policy.duties)
+        grounder.include(_duties(policy, instances))
         rules = grounder.policy()
     else:
         rules = flat(policy)
@@ -298,6 +298,14 @@ class Grounder:
         self._rules.append(
             Rule("", Literal(name, refutes), tuple(self._formula(each, place) for each in body))
         )
+
+
+def _duties(policy: Policy, instances: Instances) -> Iterator[str]:
+    """A duty is owed to the instance that the case is about, or if it picks none, to each."""
+    for name in policy.duties:
+        entity = policy.vocabulary[name].of
+        several = instances.focus(entity, {}) is None
+        yield from (indexed(name, each) for each in instances.all(entity)) if several else [name]
 
 
 def _about(sentence: str, whose: str) -> str:

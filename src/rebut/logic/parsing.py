@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable
+from functools import cache
 from typing import Generic, NamedTuple, TypeVar
 
 from rebut.errors import ProgramError
@@ -17,9 +18,11 @@ _COLON = re.compile(r":(?!-)")
 _ARROW = re.compile(r"-<|<-|<~|:-")
 _NOT_A_NAME = re.compile(r"[(.=\[]|-<|<-|<~|:-")
 _COMPUTES = re.compile(r"(?!<[-~])[<>=+*]")
-#: Most statements of a large program are facts like `edge(a, b).`, which one match reads.
-_SIMPLE_FACT = re.compile(
-    r"(?!not\b)([a-z]\w*+)\(((?:[a-z]\w*+|[1-9][0-9]*+)(?:, (?:[a-z]\w*+|[1-9][0-9]*+))*+)\)\."
+# Most statements of a large program are as simple as `r1: path(X, Y) -< edge(X, Y).`, which one match reads.
+_SIMPLE_TERM = r"(?:[A-Za-z_]\w*+|[1-9][0-9]*+|0)"
+_SIMPLE_LITERAL = re.compile(rf"~?(?!not\b)[a-z]\w*+(?:\({_SIMPLE_TERM}(?:, ?{_SIMPLE_TERM})*+\))?")
+_SIMPLE_RULE = re.compile(
+    r"\s*+(?P<start>)(?:(\w++): )?({0})(?: (-<|<-) ({0}(?:, {0})*+))?\.".format(_SIMPLE_LITERAL.pattern)  # noqa: UP032
 )
 
 _Item = TypeVar("_Item")
@@ -128,6 +131,10 @@ class RuleParser(Scanner, ABC, Generic[_Head, _Condition]):
 class _Plain(RuleParser[Literal, tuple[Literal, bool]]):
     """A plain program. A condition is a literal, and whether `not` stands before it."""
 
+    def __init__(self, text: str) -> None:
+        super().__init__(text)
+        self._literal = cache(_simple_literal)
+
     def head(self) -> Literal:
         literal = self.atom()
         if self.peek(_COMPUTES):
@@ -139,9 +146,9 @@ class _Plain(RuleParser[Literal, tuple[Literal, bool]]):
         return self.head(), assumed
 
     def statement(self) -> Rule | Priority:
+        if simple := _SIMPLE_RULE.match(self.text, self.at):
+            return self._simple_rule(simple)
         line, column = self.place(self.ahead)
-        if fact := self.take(_SIMPLE_FACT):
-            return Rule(Literal(fact[1], tuple(fact[2].split(", "))), strict=True, line=line, column=column)
         found = self.clause()
         body = tuple([literal for literal, assumed in found.body if not assumed])
         absent = tuple([literal for literal, assumed in found.body if assumed])
@@ -159,6 +166,21 @@ class _Plain(RuleParser[Literal, tuple[Literal, bool]]):
         return Priority(
             found.stronger, found.weaker, body, assumptions=absent, label=label, line=line, column=column
         )
+
+    def _simple_rule(self, found: re.Match[str]) -> Rule:
+        _, label, head, arrow, body = found.groups()
+        line, column = self.place(found.start("start"))
+        self.at = found.end()
+        conditions = tuple(map(self._literal, _SIMPLE_LITERAL.findall(body))) if body else ()
+        return Rule(
+            self._literal(head), conditions, strict=arrow != "-<", label=label, line=line, column=column
+        )
+
+
+def _simple_literal(text: str) -> Literal:
+    name, _, terms = text.partition("(")
+    arguments = tuple(terms[:-1].replace(" ", "").split(",")) if terms else ()
+    return Literal(name.removeprefix("~"), arguments, name[0] == "~")
 
 
 def parse_statements(text: str) -> list[Rule | Priority]:

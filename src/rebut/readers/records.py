@@ -18,7 +18,7 @@ from rebut.policy.identifiers import child, escaped
 from rebut.policy.paths import Match, container, find, nearest
 from rebut.policy.policy import Policy
 from rebut.policy.records import NO_SPAN, Closing, Kind, Predicate
-from rebut.policy.terms import pointer, terms
+from rebut.policy.terms import pointer
 from rebut.policy.values import typed_value
 
 
@@ -201,12 +201,16 @@ class RecordReader:
         return str(found[0].value) if found else None
 
     def _forget(self, entity: Predicate, parent: str) -> None:
-        known = terms(self._policy)
-        for name in list(self._facts):
-            base, index = split(name)
-            owner = known[base].of
-            if entity.name in (owner, *self._policy.lineage(owner)) and index.startswith(child(parent, "")):
-                del self._facts[name]
+        """Drop all that earlier records said of the instances in one list."""
+        fact = self._facts.pop(indexed(entity.name, parent), None)
+        for own in fact.value if fact and isinstance(fact.value, tuple) else ():
+            index = child(parent, escaped(str(own)))
+            for term in self._parts.get(entity.name, ()):
+                if term.kind is Kind.ENTITY:
+                    self._forget(term, index)
+                self._facts.pop(indexed(term.name, index), None)
+            for link in entity.about:
+                self._facts.pop(indexed(pointer(link.name, entity.name), index), None)
 
 
 def given_records(records: object) -> Iterator[Record]:
