@@ -17,7 +17,11 @@ from rebut.documents.conversation import Case, Conversation
 from rebut.documents.document import Document
 from rebut.errors import InputError
 from rebut.models.chat.client import Message
+from rebut.policy.case import Fact
+from rebut.policy.formulas import split
 from rebut.policy.policy import Policy
+from rebut.policy.records import Predicate
+from rebut.policy.terms import terms
 from rebut.policy.values import read_date
 from rebut.readers.llm.prompting import instructions, line, material
 from rebut.readers.llm.reader import LlmReader
@@ -59,10 +63,10 @@ def ask(
     options["rewrites"] = False  # the whole answer is written again
     checker = Checker(rules, reader=_local_reader() if local else model, **options)
     known = known_facts(checker.policy, facts) if facts is not None else ()
-    meanings = checker.policy.vocabulary
+    meanings = terms(checker.policy)
     shown = {
         "Source": most_relevant(list(_passages(documents, policies)), conversation.text, _SOURCE_BUDGET),
-        "Known facts": [line(fact=meanings[f.predicate].meaning, value=as_written(f.value)) for f in known],
+        "Known facts": [_fact_line(fact, meanings) for fact in known],
         "Today": [line(date=str(conversation.as_of))] if conversation.as_of else [],
         "Case": [line(speaker=turn.speaker, text=turn.text) for turn in conversation.turns],
     }
@@ -78,6 +82,11 @@ def ask(
         if made[-1].correction is None or len(made) == attempts:
             return replace(report, attempts=tuple(made), question=_question(report), tokens=model.spent)
         messages += [Message("assistant", answer), Message("user", made[-1].correction)]
+
+
+def _fact_line(fact: Fact, meanings: Mapping[str, Predicate]) -> str:
+    name, instance = (fact.predicate, "") if fact.predicate in meanings else split(fact.predicate)
+    return line(fact=meanings[name].meaning, of=instance, value=as_written(fact.value))
 
 
 def _conversation(case: Case, as_of: date | str | None) -> Conversation:

@@ -81,3 +81,13 @@ def test_for_a_call_it_reads_only_the_persons_words_and_is_told_the_instances(se
     (request,) = server.requests
     assert [each["text"] for each in section(request, "Case")] == ["B2 came broken."]
     assert {"entity": "order", "ids": ["A1", "B2", "C3"]} in section(request, "Known instances")
+
+
+def test_ask_shows_the_model_each_instances_known_facts(server):
+    server.script("Yes.", *[reads([], [claim("Yes.", "refund[A]")])] * 2)
+    facts = {"order": {"A": {"age": 3, "sale_item": False}}}
+    report = rebut.ask(orders.PATH, case="Can I get a refund?", facts=facts, llm="m", fallacies=False)
+    assert report.verdict == "confirmed"
+    assert {"fact": "The order was placed ___ ago.", "of": "A", "value": "3 hours"} in section(
+        server.requests[0], "Known facts"
+    )
