@@ -4,6 +4,8 @@ from importlib.resources import files
 import lxml.html
 import pytest
 
+from rebut.server.workbench.editor import editor_html
+from tests.checking import orders
 from tests.checking.cases import BAGS, LAPTOPS, REFUNDS
 
 MARKUP = "</textarea><img src=x onerror=alert(1)>"
@@ -71,3 +73,9 @@ def test_text_stays_text(api):
     for page in [*map(fragment, view(api, rules, answer="a").values()), editor(api, rules)]:
         assert MARKUP in page.text_content()
         assert not page.xpath(".//img")
+
+
+def test_a_table_is_edited_beside_its_quote():
+    page = editor_html(orders.PATH.read_text("utf-8"), ())
+    assert '<span class="text">Collection is charged by weight.</span>' in page
+    assert 'aria-label="Rule table rates"' in page

@@ -16,7 +16,7 @@ from rebut.authoring.findings import Finding
 from rebut.authoring.lint import lint
 from rebut.documents.document import Document, Quote
 from rebut.policy.policy import Passage, Policy
-from rebut.policy.records import Priority, Rule, Unread
+from rebut.policy.records import Priority, Rule, Table, Unread
 from rebut.rendering.html.pages import render
 
 _FIELDS = re.compile(r"\n[ \t]*@")
@@ -60,4 +60,4 @@ def _rows(policy: Policy, findings: Sequence[Finding]) -> Iterator[Row]:
 def _quotes(passage: Passage) -> tuple[Quote, ...] | None:
     if isinstance(passage.statement, Unread):
         return (passage.statement.quote,)
-    return passage.statement.quotes if isinstance(passage.statement, Rule | Priority) else None
+    return passage.statement.quotes if isinstance(passage.statement, Rule | Priority | Table) else None
