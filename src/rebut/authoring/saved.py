@@ -27,6 +27,11 @@ def load_cases(path: Path) -> list[SavedCase]:
     return parse_cases(read_text(path), str(path))
 
 
+def cases_beside(policy: Path) -> list[SavedCase]:
+    path = policy.with_suffix(".cases")
+    return load_cases(path) if path.is_file() else []
+
+
 def append_cases(path: Path, cases: Sequence[SavedCase]) -> None:
     """What the file already holds stays as it is."""
     old = read_text(path) if path.exists() else ""

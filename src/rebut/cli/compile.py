@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from rebut.cli import options
+from rebut.cli.policy import replace_policy, show_diff
 from rebut.errors import InputError
-from rebut.outputs import back_up
-from rebut.storage import write_atomically
+from rebut.outputs import digest_of
+
+if TYPE_CHECKING:
+    from rebut.documents.document import Document
+    from rebut.readers.reader import Reader
+
+_AFRESH = "to start again, give --overwrite, which keeps a backup"
 
 
 def compile(
@@ -24,38 +31,73 @@ def compile(
         Path | None, typer.Option(help="Relation coefficients, as `rebut eval --fit` writes them.")
     ] = None,
     overwrite: Annotated[
-        bool, typer.Option("--overwrite", help="Replace the output if it exists, and keep a backup of it.")
+        bool, typer.Option("--overwrite", help="Start again instead of updating, and keep a backup.")
     ] = False,
 ) -> None:
-    """Turn a source into a policy file to review and keep."""
-    from rebut.checking import checker
+    """Turn a source into a policy file to review and keep. An existing one is updated, with its edits."""
+    from rebut.authoring.ledger import stamped
+    from rebut.checking.checker import Checker
+    from rebut.checking.sources import gather
     from rebut.policy.weighing import load_weights, reweigh
 
     options.require_output(output, [*sources, weights], overwrite=True)
     if output and output.suffix.lower() != ".delp":
         raise InputError(f"cannot write {output}: only a file that ends in .delp is read back as a policy")
-    _require_free(output, overwrite)
+    digest = digest_of(output) if output and output.is_file() else None  # compiling can take minutes
     table = load_weights(weights) if weights else None
-    policy = checker.compile(sources, llm=llm, llm_url=llm_url)
-    policy = reweigh(policy, table) if table else policy
+    documents, policies = gather(sources)
+    checker = Checker([*policies, *documents], llm=llm, llm_url=llm_url)
+    if output and digest and output.stat().st_size and not overwrite:
+        if policies or table:
+            raise InputError(
+                f"{output} exists, and only documents can update it, with no --weights; {_AFRESH}"
+            )
+        return _update(output, digest, documents, checker.reader)
+    policy = reweigh(checker.policy, table) if table else checker.policy
+    policy = policy if policies else stamped(policy, documents)
     if output is None:
         typer.echo(policy.to_text(), nl=False)
     else:
-        _require_free(output, overwrite)  # compiling can take minutes
-        backup = back_up(output)
-        write_atomically(output, policy.to_text(), private=False)
-        if backup:
-            typer.echo(f"The earlier {output} is kept as {backup}", err=True)
+        replace_policy(output, policy, digest)
     counts = f"{_count(len(policy.rules), 'rule')}; {_count(len(policy.unread), 'sentence')} gave no rule"
-    typer.echo(f"{output}: {counts}" if output else counts, err=True)
+    return typer.echo(f"{output}: {counts}" if output else counts, err=True)
 
 
-def _require_free(output: Path | None, overwrite: bool) -> None:
-    if output and not overwrite and output.is_file() and output.stat().st_size:
+def _update(path: Path, digest: str, documents: Sequence[Document], reader: Reader) -> None:
+    from rebut.authoring.diff import diff
+    from rebut.authoring.saved import cases_beside
+    from rebut.authoring.updating.changes import source_names
+    from rebut.authoring.updating.update import update
+    from rebut.logic.scanner import printable
+    from rebut.policy.policy import Policy
+
+    try:
+        old = Policy.load(path)
+    except InputError as error:
+        raise InputError(f"{error}. Mend it, or {_AFRESH}") from None
+    if not source_names(old):
         raise InputError(
-            f"{output} exists, and compiling would lose its edits. Write to a new file and compare the two "
-            "with `rebut policy diff`, or give --overwrite, which keeps a backup"
+            f"{path} names no source, so it cannot be updated; write to a new file, or {_AFRESH}"
         )
+    cases, found = cases_beside(path), update(old, documents, reader)
+    if found.policy is old:
+        return typer.echo(f"{path} is up to date.", err=True)
+    moved = diff(old, found.policy, cases)
+    replace_policy(path, found.policy, digest)
+    for flag in found.flags:
+        lines = [
+            f"Review {flag.rule}: it was kept, but its sentence {'has changed' if flag.now else 'is gone'}.",
+            f"    was: {flag.was.text}",
+            *([f"    now: {flag.now.text}"] if flag.now else ()),
+            f"    Until you delete its `unread` entry, {', '.join(flag.outcomes) or 'it'} is unclear.",
+        ]
+        typer.echo("\n".join(printable(line) for line in lines))
+    show_diff(moved)
+    rules = f"{_count(len(found.added), 'rule')} written, {len(found.removed):,} removed"
+    flagged = len({each.rule for each in found.flags})
+    return typer.echo(
+        f"{path}: {_count(found.read, 'sentence')} read; {rules}, {flagged} to review", err=True
+    )
 
 
 def _count(number: int, noun: str) -> str:

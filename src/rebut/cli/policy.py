@@ -1,4 +1,4 @@
-"""`rebut policy`: show, lint, test and diff."""
+"""`rebut policy`: show, lint, test, diff and fix."""
 
 from __future__ import annotations
 
@@ -9,15 +9,17 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from rebut.cli.exits import FINDINGS
-from rebut.cli.options import AsJson, RecordFiles, print_json, read_records, require_output
+from rebut.cli.options import AsJson, Llm, LlmUrl, RecordFiles, print_json, read_records, require_output
 from rebut.errors import InputError
+from rebut.outputs import back_up, digest_of, save_output
+from rebut.storage import write_atomically
 
 if TYPE_CHECKING:
-    from rebut.authoring.diff import Side
+    from rebut.authoring.diff import Diff, Side
     from rebut.authoring.testing import Run
     from rebut.policy.policy import Policy
 
-app = typer.Typer(help="Show, lint, test and compare policy files, with no model.", no_args_is_help=True)
+app = typer.Typer(help="Show, lint, test, compare and change policy files.", no_args_is_help=True)
 
 PolicyFile = Annotated[Path, typer.Argument(metavar="POLICY", help="A .delp file.")]
 _CASE_FILES = ".cases files, saved reports (.json) or the output of `rebut batch` (.jsonl)"
@@ -99,7 +101,6 @@ def test(
     from rebut.authoring.junit import junit_xml
     from rebut.authoring.saved import load_cases
     from rebut.authoring.testing import run_cases
-    from rebut.outputs import save_output
 
     policy, files = _load(path), files or [path.with_suffix(".cases")]
     require_output(junit, [path, *files])
@@ -140,32 +141,84 @@ def diff(
     if as_json:
         print_json({"format": "rebut-diff/1", **asdict(found)})
     else:
-        for each in found.differences:
-            name = f'case "{each.case}": ' if each.case else ""
-            _say(f"{name}{each.claim}: {_side(each.before)} -> {_side(each.after)}")
-            _say(f"    given {each.given or 'no facts'}")
-        _say(
-            *(
-                f"The rules for `{name}` changed, but take arguments: no cases were made."
-                for name in found.unsearched
-            )
-        )
-        _say(
-            *(
-                f"Too many rules behind `{name}` changed to try each: these are a sample."
-                for name in found.sampled
-            )
-        )
-        _say(*(f"The binding of `{name}` changed, which no typed case can show." for name in found.rebound))
-        summary = f"{_count(len(found.differences), 'difference')} in {_count(found.tried, 'case')}."
-        _say(
-            summary
-            if found.tried or found.unsearched or found.rebound
-            else "Nothing that a verdict turns on has changed."
-        )
+        show_diff(found)
     raise typer.Exit(
         FINDINGS if found.differences or found.unsearched or found.rebound or found.sampled else 0
     )
+
+
+@app.command()
+def fix(
+    path: PolicyFile,
+    request: Annotated[str, typer.Argument(metavar="CHANGE", help="What to change, in English.")],
+    llm: Llm = None,
+    llm_url: LlmUrl = None,
+    yes: Annotated[bool, typer.Option("--yes", "-y", help="Make the change without asking.")] = False,
+) -> None:
+    """Have an LLM make a change. Its diff, the verdicts that move and the saved cases are shown first."""
+    from rebut.authoring import fixing
+    from rebut.authoring.diff import diff
+    from rebut.authoring.saved import cases_beside
+    from rebut.authoring.testing import run_cases
+    from rebut.models.chat.client import Chat
+
+    if not llm:
+        raise InputError("a change in English needs an LLM: name one with --llm")
+    policy, cases, digest = _load(path), cases_beside(path), digest_of(path)
+    found = fixing.fix(policy, request, Chat(llm, url=llm_url))
+    _say(*found.diff.splitlines(), "")
+    show_diff(diff(policy, found.policy))
+    run = run_cases(found.policy, cases)
+    if cases:
+        _show_run(run)
+    if not (yes or _agrees(f"Make this change to {path}?")):
+        typer.echo(f"{path} is unchanged. --yes makes the change without asking.", err=True)
+        raise typer.Exit(FINDINGS)
+    replace_policy(path, found.policy, digest)
+    raise typer.Exit(0 if all(each.passed for each in run.outcomes) else FINDINGS)
+
+
+def replace_policy(path: Path, policy: Policy, digest: str | None) -> None:
+    """Write the file and keep a backup. `digest` is of what it held when the work began, if it existed."""
+    if path.is_file() and digest_of(path) != digest:
+        raise InputError(f"{path} was changed in the meantime, so it stays as it is; run the command again")
+    backup = back_up(path)
+    write_atomically(path, policy.to_text(), private=False)
+    if backup:
+        typer.echo(f"The earlier {path} is kept as {backup}", err=True)
+
+
+def show_diff(found: Diff) -> None:
+    for each in found.differences:
+        name = f'case "{each.case}": ' if each.case else ""
+        _say(f"{name}{each.claim}: {_side(each.before)} -> {_side(each.after)}")
+        _say(f"    given {each.given or 'no facts'}")
+    _say(
+        *(
+            f"The rules for `{name}` changed, but take arguments: no cases were made."
+            for name in found.unsearched
+        )
+    )
+    _say(
+        *(
+            f"Too many rules behind `{name}` changed to try each: these are a sample."
+            for name in found.sampled
+        )
+    )
+    _say(*(f"The binding of `{name}` changed, which no typed case can show." for name in found.rebound))
+    summary = f"{_count(len(found.differences), 'difference')} in {_count(found.tried, 'case')}."
+    _say(
+        summary
+        if found.tried or found.unsearched or found.rebound
+        else "Nothing that a verdict turns on has changed."
+    )
+
+
+def _agrees(question: str) -> bool:
+    try:
+        return typer.confirm(question, err=True)
+    except typer.Abort:  # nobody is there to answer
+        return False
 
 
 def _load(path: Path) -> Policy:

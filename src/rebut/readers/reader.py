@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
 from rebut.documents.conversation import Conversation
-from rebut.documents.document import Document
+from rebut.documents.document import Document, Quote
 from rebut.policy.case import Claim, Fact
 from rebut.policy.policy import Policy
 
@@ -18,6 +18,7 @@ __all__ = [
     "Reader",
     "Reading",
     "Recaller",
+    "Reviser",
     "Skipped",
     "Statement",
     "Step",
@@ -121,6 +122,14 @@ class Recaller(Protocol):
 
     def recall(self, case: Conversation) -> Policy:
         """Its own knowledge of the matter, as rules. It does not see the answer."""
+
+
+@runtime_checkable
+class Reviser(Protocol):
+    """A reader that can add to a policy in that policy's own terms."""
+
+    def revise(self, policy: Policy, documents: Sequence[Document], due: Sequence[Quote]) -> Policy:
+        """Rules for the `due` sentences, beside the policy's labelled ones, which they may lift or beat."""
 
 
 @runtime_checkable

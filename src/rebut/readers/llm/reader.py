@@ -10,7 +10,7 @@ from functools import partial
 from typing import Any
 
 from rebut.documents.conversation import Case, Conversation
-from rebut.documents.document import Document
+from rebut.documents.document import Document, Quote
 from rebut.errors import InputError
 from rebut.models.chat.client import Chat, Reply, Usage, concurrently
 from rebut.policy.formulas import names, split
@@ -23,7 +23,7 @@ from rebut.readers.llm.claims import read_claims
 from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
 from rebut.readers.llm.prompting import instructions
 from rebut.readers.llm.ranges import is_duty, settled
-from rebut.readers.llm.sources import compile_documents, recall_knowledge
+from rebut.readers.llm.sources import compile_documents, recall_knowledge, revise_policy
 from rebut.readers.llm.steps import read_steps
 from rebut.readers.reader import Reading, Tokens
 
@@ -59,6 +59,9 @@ class LlmReader:
 
     def compile(self, documents: Sequence[Document]) -> Policy:
         return self._noted(compile_documents(self.chat, documents, self._origin))
+
+    def revise(self, policy: Policy, documents: Sequence[Document], due: Sequence[Quote]) -> Policy:
+        return self._noted(revise_policy(self.chat, policy, documents, due))
 
     def recall(self, case: Case | Conversation) -> Policy:
         """With no source: the model's knowledge of what the case asks about, as rules."""

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import accumulate
 
-from rebut.documents.document import Document
+from rebut.documents.document import Document, Quote
 from rebut.models.chat.client import Chat, Reply, Usage
 from rebut.models.chat.replies import InvalidReply
+from rebut.policy.drafting import Provision
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin
 from rebut.readers.llm.forms import KnowledgeForm, SourceForm
@@ -24,10 +25,44 @@ _BUDGET = 16_000  # characters for each of: earlier outcomes, other terms, rules
 
 
 def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Reply[Policy]:
-    """Each part needs the vocabulary of those before it, so they are read in turn."""
     sentences = numbered(documents)
     book = Rulebook({sentence.number: sentence.quote for sentence in sentences})
-    usage, parts = Usage(), list(in_parts(sentences))
+    reply = _read(chat, book, sentences, sentences)
+    return Reply(reply.value.policy(documents, origin), reply.usage)
+
+
+def revise_policy(
+    chat: Chat, policy: Policy, documents: Sequence[Document], due: Sequence[Quote]
+) -> Reply[Policy]:
+    """The due sentences are read as a later part would be, with the policy standing for the earlier ones."""
+    sentences = numbered(documents)
+
+    def around(quote: Quote) -> Iterator[Quote]:
+        own = (each.quote for each in sentences if each.quote.source == quote.source)
+        return (each for each in own if each.span[0] < quote.span[1] and quote.span[0] < each.span[1])
+
+    provisions = tuple(
+        Provision(
+            rule.head,
+            rule.body,
+            tuple(each for quote in rule.quotes for each in around(quote)) or None,
+            rule.relations,
+            label=rule.label,
+            modality=rule.modality,
+        )
+        for rule in policy.rules
+        if rule.label
+    )
+    book = Rulebook({each.number: each.quote for each in sentences}, policy.vocabulary, provisions)
+    reply = _read(chat, book, sentences, [each for each in sentences if each.quote in due])
+    return Reply(reply.value.policy(documents), reply.usage)
+
+
+def _read(
+    chat: Chat, book: Rulebook, sentences: Sequence[Numbered], wanted: Sequence[Numbered]
+) -> Reply[Rulebook]:
+    """Each part needs the vocabulary of those before it, so they are read in turn."""
+    usage, parts = Usage(), list(in_parts(wanted))
     for place, part in enumerate(parts, 1):
         if len(parts) > 1 and sys.stderr and sys.stderr.isatty():
             print(f"Compiling part {place} of {len(parts)}", file=sys.stderr)
@@ -37,7 +72,7 @@ def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin)
         shown = _material(book, part, sentences)
         reply = chat.fill(instructions("compile", "notation"), shown, SourceForm, accept)
         book, usage = reply.value, usage + reply.usage
-    return Reply(book.policy(documents, origin), usage)
+    return Reply(book, usage)
 
 
 def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numbered]) -> str:
@@ -61,7 +96,7 @@ def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numb
         if isinstance(each.quote, tuple)
     ]
     waiting = [number for number, each in book.leftovers.items() if each.reason == "refers_ahead"]
-    leads = sorted({number for each in part for number in each.above if number < part[0].number})
+    leads = sorted({number for each in part for number in each.above} - {each.number for each in part})
     return material(
         {
             "Outcomes and amounts of earlier parts": most_relevant(terms[True], text, _BUDGET),
