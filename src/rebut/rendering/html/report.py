@@ -9,6 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from rebut.checking.report import ClaimReport, Node, Report
+from rebut.documents.conversation import Conversation
 from rebut.rendering.html.pages import page, render, stylesheet
 from rebut.rendering.reasons import REASONS
 
@@ -23,15 +24,23 @@ class _Step(NamedTuple):
     closes: int  #: how many lists end after it
 
 
-def report_html(report: Report) -> Markup:
-    """A fragment, for a page that has `stylesheet()`."""
+def report_html(report: Report, case: Conversation | None = None) -> Markup:
+    """A fragment, for a page that has `stylesheet()`. A report does not hold its `case`, so that is given."""
     return render(
-        __package__, "report.html", report=report, reasons=REASONS, answer=_marked(report), steps=_steps
+        __package__,
+        "report.html",
+        report=report,
+        turns=case.turns if case else (),
+        reasons=REASONS,
+        answer=_marked(report),
+        steps=_steps,
     )
 
 
-def report_page(report: Report) -> str:
-    return page(f"Rebut: {report.verdict}", report_html(report))
+def report_page(report: Report, case: Conversation | None = None) -> str:
+    return page(
+        f"Rebut: {report.verdict}{', as contested' * bool(report.contests)}", report_html(report, case)
+    )
 
 
 def notebook_html(report: Report) -> str:

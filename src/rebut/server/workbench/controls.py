@@ -8,14 +8,16 @@ from dataclasses import dataclass, replace
 from markupsafe import Markup
 
 from rebut.checking.known import as_written
-from rebut.checking.report import Report
+from rebut.checking.report import Reason, Report
+from rebut.checking.verdicts import decide
 from rebut.deciding.ground import ground
 from rebut.policy import wording
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal, names, split
 from rebut.policy.identifiers import is_one_instance
-from rebut.policy.records import Kind, Predicate
+from rebut.policy.records import BLANK, Kind, Predicate
 from rebut.rendering.html.pages import render
+from rebut.server.workbench.contests import Contested
 
 
 @dataclass(frozen=True)
@@ -27,7 +29,11 @@ class Control:
 
     @property
     def label(self) -> str:
-        return str(self.about) if self.about.arguments else self.question or self.predicate.meaning
+        return (
+            str(self.about)
+            if self.about.arguments
+            else self.question or self.predicate.meaning.replace(BLANK, "…")
+        )
 
     @property
     def value(self) -> str:
@@ -38,7 +44,8 @@ class Control:
         return "; ".join(written) if isinstance(written, tuple) else written or ""
 
 
-def controls_html(report: Report) -> Markup:
+def controls_html(contested: Contested) -> Markup:
+    report = contested.report
     program = CaseProgram.parse(report.program, file="the report's program")
     policy = program.policy
     brought = tuple(each for claim in program.claims for each in claim.given)
@@ -49,12 +56,31 @@ def controls_html(report: Report) -> Markup:
         __package__,
         "controls.html",
         program=program,
+        contested=contested,
+        weighing=_weighing(report, program),
         controls=sorted(_controls(report, case, claimed), key=lambda control: not control.question),
         rules=[
             (rule, wording.sentence(rule.head, policy.vocabulary))
             for rule in policy.rules
             if rule.label and rule.head.predicate in reach
         ],
+    )
+
+
+def _weighing(report: Report, program: CaseProgram) -> str:
+    """What it does to this report to let weight settle conflicts, and why."""
+    other = "specificity" if program.criterion == "weight" else "weight"
+    results = [
+        [(c.verdict, c.reason) for c in each.claims]
+        for each in (report, decide(replace(program, criterion=other)))
+    ]
+    if results[0] != results[1]:
+        return "Here that changes the verdict."
+    if any(reason is Reason.CONFLICT for _, reason in results[0]):
+        return "The rules in conflict weigh the same. Move one of them to settle it."
+    return (
+        "Here that changes nothing, as no rules are tied: an exception, a stated priority or a more specific "
+        "rule wins whatever it weighs. A weight still moves the defeat probability."
     )
 
 

@@ -5,40 +5,27 @@ from __future__ import annotations
 from functools import cache
 from importlib.resources import files
 from pathlib import PurePath
-from typing import Any
 
 from fastapi import APIRouter, HTTPException, Response
 from fastapi.responses import HTMLResponse
 
-from rebut.checking.report import Report
 from rebut.policy.policy import Policy
 from rebut.rendering.html.pages import stylesheet
-from rebut.rendering.html.report import report_html, report_page
 from rebut.server.batching import shared_nli
-from rebut.server.bodies import Body, Text, documents
+from rebut.server.bodies import documents
 from rebut.server.service import Service, reply
-from rebut.server.workbench.controls import controls_html
 from rebut.server.workbench.discourse import discourse_html
-from rebut.server.workbench.editor import editor_html
+from rebut.server.workbench.policy_routes import policy_routes
+from rebut.server.workbench.report_routes import report_routes
+from rebut.server.workbench.requests import Reviewed
 
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".json": "application/json", ".svg": "image/svg+xml"}
 
 
-class Named(Body):
-    policy: str
-
-
-class Shown(Body):
-    report: dict[str, Any]
-
-
-class Reviewed(Body):
-    rules: str
-    source: list[Text]
-
-
 def routes(service: Service) -> APIRouter:
     router = APIRouter()
+    router.include_router(policy_routes(service))
+    router.include_router(report_routes(service))
 
     @router.get("/")
     async def workbench() -> HTMLResponse:
@@ -49,31 +36,6 @@ def routes(service: Service) -> APIRouter:
         if name not in _assets():
             raise HTTPException(404)
         return Response(_assets()[name], media_type=_TYPES[PurePath(name).suffix])
-
-    @router.post("/workbench/policy")
-    async def policy(body: Named) -> Response:
-        def job() -> object:
-            entry = service.library.find(policy=body.policy)
-            source = [Text.of(each).model_dump() for each in entry.documents]
-            return {"rules": entry.checker.policy.to_text(), "source": source}
-
-        return await reply(service.reasoning, job)
-
-    @router.post("/workbench/view")
-    async def view(body: Shown) -> Response:
-        def job() -> object:
-            report = Report.from_dict(body.report)
-            return {"report": report_html(report), "controls": controls_html(report)}
-
-        return await reply(service.reasoning, job)
-
-    @router.post("/workbench/page")
-    async def page(body: Shown) -> Response:
-        return await reply(service.reasoning, lambda: report_page(Report.from_dict(body.report)))
-
-    @router.post("/workbench/editor")
-    async def editor(body: Reviewed) -> Response:
-        return await reply(service.reasoning, lambda: editor_html(body.rules, documents(body.source)))
 
     @router.post("/workbench/discourse")
     async def discourse(body: Reviewed) -> Response:

@@ -1,6 +1,6 @@
 // Calls to the server, and its token.
 
-export const $ = (id) => document.getElementById(id);
+import { $ } from "./dom.js";
 
 export class Problem extends Error {
   constructor(detail, line = null) {
@@ -9,13 +9,15 @@ export class Problem extends Error {
   }
 }
 
-/** GET, or POST a body. A server that wants its token is asked again once the user has given it. */
+/** GET, or POST JSON or a file. A server that wants its token is asked again once the user has given it. */
 export async function call(path, body) {
+  const isFile = body instanceof Blob;
   for (;;) {
     const token = sessionStorage.getItem("token");
-    const headers = { "Content-Type": "application/json", ...(token && { Authorization: `Bearer ${token}` }) };
-    const request = body === undefined ? { headers } : { method: "POST", headers, body: JSON.stringify(body) };
-    const response = await fetch(path, request).catch(() => {
+    const type = isFile ? "application/octet-stream" : "application/json";
+    const headers = { "Content-Type": type, ...(token && { Authorization: `Bearer ${token}` }) };
+    const sent = body === undefined ? {} : { method: "POST", body: isFile ? body : JSON.stringify(body) };
+    const response = await fetch(path, { headers, ...sent }).catch(() => {
       throw new Problem("the server cannot be reached. Is it still running?");
     });
     const reply = await response.json().catch(() => {
@@ -38,15 +40,4 @@ function askForToken(refused) {
     };
     dialog.addEventListener("close", closed, { once: true });
   });
-}
-
-/** A file's text, as {name, text, pages}. */
-export async function extract(file) {
-  const address = await new Promise((resolve, reject) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result);
-    reader.onerror = () => reject(new Problem(`${file.name} cannot be read`));
-    reader.readAsDataURL(file);
-  });
-  return call("v1/extract", { name: file.name, base64: address.split(",")[1] ?? "" });
 }
