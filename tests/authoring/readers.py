@@ -34,7 +34,7 @@ _LIMIT = re.compile(r"within (\d+) days")
 
 
 class EnglishReader:
-    """Compiles "OUTCOME if CONDITION." It reads a case or an answer that repeats a term's words.
+    """Compiles "OUTCOME if CONDITION.", and a list below it as more conditions. It reads a term's words.
 
     With `drafting`, it quotes every sentence and gives each rule a draft outcome of its own. Without, "do
     not" makes an exception to a shared outcome, and the other sentences are unread.
@@ -55,7 +55,19 @@ class EnglishReader:
                 form, under = (Form.HEADING, "") if is_heading else (Form.SENTENCE, under)
                 quotations.append(Quotation(f"s{len(quotations) + 1}", quote, form=form, under=under))
                 outcome, _, condition = sentence.text.rstrip(".").partition(" if ")
-                if condition:
+                last = provisions[-1].quote if provisions else None
+                if (
+                    sentence.stem
+                    and last
+                    and last[0].span == sentence.stem.passage.span
+                    and not sentence.cells
+                ):
+                    tests = (
+                        *provisions[-1].conditions,
+                        self._term(sentence.text.rstrip("."), Kind.CONDITION),
+                    )
+                    provisions[-1] = replace(provisions[-1], conditions=tests, quote=(*last, quote))
+                elif condition:
                     provisions += self._provisions(outcome, condition, quote)
                 elif not is_heading:
                     unread.append(Unread(quote))
@@ -70,7 +82,7 @@ class EnglishReader:
         test = self._term(condition, Kind.CONDITION)
         relations = (Relation.EXCEPTION if denies else Relation.CONDITION,)
         label = f"{head.predicate}_{'denied' if denies else 'rule'}"
-        yield Provision(~head if denies else head, (test,), quote, relations, label=label)
+        yield Provision(~head if denies else head, (test,), (quote,), relations, label=label)
         if limit := _LIMIT.search(condition):
             days = self._term("you have waited ___", Kind.NUMBER, unit="days").predicate
             yield Provision(

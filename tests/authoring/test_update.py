@@ -1,14 +1,16 @@
 import json
+import random
 import re
+from collections import Counter
 from pathlib import Path
 
 import pytest
 from typer.testing import CliRunner
 
 import rebut
-from rebut.authoring.ledger import Ledger, drafted_rules, stamped
+from rebut.authoring.ledger import Ledger, checksum, drafted_rules, stamped
 from rebut.authoring.lint import lint
-from rebut.authoring.review import reviewed_rules
+from rebut.authoring.review import accepted, reviewed_rules
 from rebut.authoring.updating.update import update
 from rebut.checking import checker
 from rebut.cli import application
@@ -125,6 +127,41 @@ def test_a_new_exception_reaches_the_outcome_that_is_there():
     old = compiled(reader := EnglishReader(drafting=False))
     found = update(old, shop(SHOP + "You do not get a refund if it is worn.\n"), reader)
     assert outcome(found.policy, "refund", waited="2 days", worn=True) == "defeated"
+
+
+def test_a_new_item_redrafts_its_lists_rule_or_flags_a_reviewed_one():
+    text = SHOP + "\n- You live nearby.\n"
+    old, longer = compiled(reader := EnglishReader(), text), shop(text + "- The parcel is light.\n")
+    found = update(old, longer, reader)
+    assert [len(each.body) for each in found.policy.rules_for("free")] == [3]
+    found = update(accepted(old, old.rules_for("free")), longer, reader)
+    assert [each.now.text for each in found.flags] == [
+        "Postage is free if you are a member.",
+        "The parcel is light.",
+    ]
+    assert outcome(found.policy, "free", member=True, nearby=True) == "unclear"
+
+
+@pytest.mark.parametrize(
+    "seed",
+    [*range(8), 27, 29, 56, 71, 135],  # the last have repeated sentences
+)
+def test_an_unedited_policy_is_updated_to_what_compiling_afresh_gives(shared, reader, seed):
+    def content(policy):
+        rules = Counter((checksum(rule, policy), rule.quotes) for rule in policy.rules if rule.quotes)
+        return rules, [each.quote for each in policy.quotations], {each.quote for each in policy.unread}
+
+    chance = random.Random(seed)
+    text = chance.choice(sorted((shared / "data/real_policies/unlabelled").glob("*.md"))).read_text("utf-8")
+    old, blocks = compiled(reader, text), text.split("\n\n")
+    for _ in range(3):
+        block = blocks.pop(chance.randrange(len(blocks)))
+        changed = [block, block.replace(" the ", " any "), "", "You may stay if you are early."]
+        blocks.insert(chance.randrange(len(blocks)), chance.choice(changed))
+    found = update(old, shop(text := "\n\n".join(blocks)), reader)
+    assert not found.flags
+    assert not reviewed_rules(found.policy)
+    assert content(found.policy) == content(reader.compile(shop(text)))
 
 
 def test_quotations_follow_the_source_and_keep_their_links():

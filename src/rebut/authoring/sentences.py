@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
@@ -19,7 +20,7 @@ _ALIKE = 0.5
 class Sentence:
     quote: Quote
     text: str  #: without markup
-    key: str = ""  #: changes with its words, and with those of its heading, lead-in or table's first row
+    key: str = ""  #: changes with its words, and with its heading, lead-in, list or table's first row
     section: int = 0
     is_title: bool = False
 
@@ -70,11 +71,16 @@ def successor(quote: Quote, among: Sequence[Sentence]) -> Sentence | None:
 
 
 def _sentences(document: Document) -> Iterator[Sentence]:
-    header = None
-    for each in outline(document):
+    found, header = outline(document), None
+    items: defaultdict[object, list[str]] = defaultdict(list)
+    for each in (each for each in found if each.kind is Kind.ITEM):
+        items[each.stem].append(each.text)
+    seen: Counter[str] = Counter()
+    for each in found:
         above = (each.heading, each.stem, header if each.kind is Kind.ROW else None)
         quote = document.quote(*each.passage.span)
-        key = digest([quote.text.split(), quote.heading, *(lead.text for lead in above if lead)])
+        key = digest([quote.text.split(), quote.heading, [e.text for e in above if e], items.get(each)])
         is_title = each.kind in (Kind.HEADING, Kind.HEADER_ROW)
-        yield Sentence(quote, each.text, key, each.section, is_title)
+        yield Sentence(quote, each.text, digest([key, seen[key]]), each.section, is_title)
+        seen[key] += 1
         header = each if each.kind is Kind.HEADER_ROW else header

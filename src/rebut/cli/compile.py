@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -14,6 +14,7 @@ from rebut.errors import InputError
 from rebut.outputs import digest_of
 
 if TYPE_CHECKING:
+    from rebut.authoring.updating.update import Flag
     from rebut.documents.document import Document
     from rebut.readers.reader import Reader
 
@@ -85,19 +86,24 @@ def _update(path: Path, digest: str, documents: Sequence[Document], reader: Read
     moved = diff(old, found.policy, cases)
     replace_policy(path, found.policy, digest)
     for flag in found.flags:
-        lines = [
-            f"Review {flag.rule}: it was kept, but its sentence {'has changed' if flag.now else 'is gone'}.",
-            f"    was: {flag.was.text}",
-            *([f"    now: {flag.now.text}"] if flag.now else ()),
-            f"    Until you delete its `unread` entry, {', '.join(flag.outcomes) or 'it'} is unclear.",
-        ]
-        typer.echo("\n".join(printable(line) for line in lines))
+        typer.echo("\n".join(map(printable, _described(flag))))
     show_diff(moved)
     rules = f"{_count(len(found.added), 'rule')} written, {len(found.removed):,} removed"
     flagged = len({each.rule for each in found.flags})
     return typer.echo(
         f"{path}: {_count(found.read, 'sentence')} read; {rules}, {flagged} to review", err=True
     )
+
+
+def _described(flag: Flag) -> Iterator[str]:
+    what = "has gained a part" if flag.is_added else "has changed" if flag.now else "is gone"
+    if flag.now and flag.now.text == flag.was.text:
+        what = "has another heading, lead-in or list"
+    yield f"Review {flag.rule}: it was kept, but its sentence {what}."
+    yield f"    was: {flag.was.text}"
+    if flag.now:
+        yield f"    {'new' if flag.is_added else 'now'}: {flag.now.text}"
+    yield f"    Until you delete its `unread` entry, {', '.join(flag.outcomes) or 'it'} is unclear."
 
 
 def _count(number: int, noun: str) -> str:

@@ -1,10 +1,10 @@
+import json
 import re
 from importlib.resources import files
 
 import lxml.html
 import pytest
 
-from rebut.server.workbench.editor import editor_html
 from tests.checking import orders
 from tests.checking.cases import BAGS, LAPTOPS, REFUNDS
 
@@ -15,8 +15,10 @@ def fragment(html):
     return lxml.html.fragment_fromstring(html, create_parent=True)
 
 
-def editor(api, rules, source=()):
-    return fragment(api.post("/workbench/editor", json={"rules": rules, "source": list(source)}).json())
+def part(api, route, rules, source=(), **fields):
+    reply = api.post(f"/workbench/{route}", json={"rules": rules, "source": list(source), **fields})
+    assert reply.is_success, reply.text
+    return fragment(reply.json())
 
 
 def view(api, rules, **asked):
@@ -35,26 +37,36 @@ def test_the_page_needs_nothing_from_outside(api):
 
 @pytest.mark.parametrize(
     "rules",
-    [LAPTOPS, REFUNDS, "a -< b. c -< d.", f"% {MARKUP}\r\n\r\na -< b. % why\r\n  @weight 0.5\r\n% end &amp;"],
-    ids=["laptops", "refunds", "one line", "comments"],
+    [LAPTOPS, BAGS, "a -< b. c -< d.", "flies(X) -< bird(X).", orders.PATH.read_text("utf-8")],
+    ids=["laptops", "bags", "one line", "variables", "entities and tables"],
 )
-def test_the_editors_parts_make_up_the_file(api, rules):
-    parts = editor(api, rules).xpath(".//textarea[@data-part]")
-    assert "".join((each.text or "").removeprefix("\n") for each in parts) == rules.replace("\r\n", "\n")
+def test_every_rule_has_a_form_and_can_be_reviewed_excepted_and_removed(api, rules):
+    for at in part(api, "rules", rules).xpath(".//*[@class='rule']/@data-at"):
+        assert part(api, "form", rules, form="rule", at=int(at)).xpath(".//textarea")
+        for kind in ("review", "add_exception", "remove"):
+            edit = {"kind": kind, "rule": at, "words": "It is a holiday"}
+            reply = api.post("/workbench/edit", json={"rules": rules, "source": [], "edit": edit})
+            assert reply.is_success, reply.text
+            assert reply.json() != rules
 
 
-def test_a_finding_stands_beside_its_rule(api):
-    page = editor(api, "r1: a -< b.\nr2: ~a -< c.")
-    assert "Conflict" in page.find_class("lint")[0].text_content()
-    assert [each.text_content().strip() for each in page.find_class("flag")] == ["⚠ conflict"]
+def test_a_finding_names_its_rules_and_a_case_in_english(api):
+    text = " ".join(part(api, "lint", "r1: a -< b.\nr2: ~a -< c.").text_content().split())
+    assert "Conflict: these rules disagree" in text
+    assert "If b, then a." in text
+    assert "For example: B. C." in text
+
+
+def test_a_change_in_english_needs_an_llm(api):
+    assert api.post("/workbench/fix", json={"rules": LAPTOPS, "request": "No fines"}).status_code == 409
 
 
 def test_lint_compares_with_the_source_that_was_sent_and_never_with_a_file(api, tmp_path):
     (path := tmp_path / "rules.md").write_text("Other words.")
     rules = f'source "{path}"\n  @sha256 "0"\na -< b.'
     for sent in ([], [{"name": "other.md", "text": "."}]):
-        assert "Lint finds nothing" in editor(api, rules, sent).text_content()
-    assert "has changed" in editor(api, rules, [{"name": str(path), "text": "."}]).text_content()
+        assert "No conflicts" in part(api, "lint", rules, sent).text_content()
+    assert "has changed" in part(api, "lint", rules, [{"name": str(path), "text": "."}]).text_content()
 
 
 def test_the_controls_hold_the_facts_with_open_questions_first(api):
@@ -70,12 +82,32 @@ def test_the_controls_hold_the_facts_with_open_questions_first(api):
 
 def test_text_stays_text(api):
     rules = f'condition b: "{MARKUP}"\noutcome a: "{MARKUP}"\n"{MARKUP}": a -< b.\n  @quote "{MARKUP}"\n'
-    for page in [*map(fragment, view(api, rules, answer="a").values()), editor(api, rules)]:
+    shown = view(api, rules, answer="a")
+    forms = (part(api, "form", rules, form=each, at=0) for each in ("rule", "sentence", "exception"))
+    for page in [fragment(shown["html"]), fragment(shown["controls"]), part(api, "rules", rules), *forms]:
         assert MARKUP in page.text_content()
         assert not page.xpath(".//img")
 
 
-def test_a_table_is_edited_beside_its_quote():
-    page = editor_html(orders.PATH.read_text("utf-8"), ())
-    assert '<span class="text">Collection is charged by weight.</span>' in page
-    assert 'aria-label="Rule table rates"' in page
+def test_a_table_stands_beside_its_quote(api):
+    rows = part(api, "rules", orders.PATH.read_text("utf-8")).find_class("statement")
+    [row] = [each for each in rows if "Collection is charged by weight." in each.text_content()]
+    assert row.xpath(".//*[starts-with(@data-label, 'rates_')]")
+
+
+def test_what_the_release_saved_opens_and_replays(api, shared):
+    folder = shared / "released"
+    rows = [json.loads(line) for line in (folder / "batch.jsonl").read_text().splitlines()]
+    rows += [{"report": json.loads(path.read_text())} for path in sorted(folder.glob("report_*.json"))]
+    rows = [row for row in rows if "report" in row]
+    read = api.post("/workbench/rows", json={"rows": dict(enumerate(rows))}).json()
+    assert read[0]["case"] == rows[0]["Question"]
+    for report in (row["report"] for row in rows):
+        rules = api.post("/workbench/recorded", json={"report": report}).json()
+        again = api.post("/workbench/replay", json={"report": report, "rules": rules}).json()
+        assert again["verdict"] == report["verdict"]
+
+
+def test_a_record_whose_claim_the_rules_lack_is_an_error_and_no_verdict(api):
+    report = api.post("/v1/check", json={"rules": LAPTOPS, "claim": "borrow"}).json()
+    assert api.post("/workbench/replay", json={"report": report, "rules": REFUNDS}).status_code == 422

@@ -72,6 +72,7 @@ def _excepted(policy: Policy, rule: Rule, body: tuple[Condition, ...], quotes: t
     weak = replace(rule, strict=False)
     if (
         isinstance(rule.head, Literal)
+        and not rule.head.arguments
         and term.kind is not Kind.SWITCH
         and routes == [rule]
         and not rule.is_exception

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import PureWindowsPath
@@ -9,7 +10,7 @@ from pathlib import PureWindowsPath
 from rebut.authoring.sentences import Sentence, overlap, places, sentences_of
 from rebut.documents.document import Document, Quote
 from rebut.policy.policy import Policy
-from rebut.policy.records import Source
+from rebut.policy.records import NO_SPAN, Source
 
 
 def source_names(policy: Policy) -> list[str]:
@@ -24,6 +25,9 @@ class Changes:
         self.documents = _matched(source_names(policy), documents)
         self.sentences = sentences_of(documents)
         self._policy, self._given = policy, documents
+        self._alike: defaultdict[tuple[str, ...], list[Quote]] = defaultdict(list)  # by their words
+        for quote in policy.quotes:
+            self._alike[tuple(quote.text.split())].append(quote)
         self._placed: dict[Quote, Quote | None] = {}
         self._has_keys, self._whole = bool(known), {each.quote for each in self.sentences}
         hashes = {each.sha256 for each in policy.sources}
@@ -31,6 +35,8 @@ class Changes:
         self.new = [
             each for each in self.sentences if each.key not in known and each.quote.source not in same
         ]
+        for quote in sorted(policy.quotes, key=lambda each: each.span):
+            self.now(quote)
         if not known:
             quoted = list(filter(None, map(self.now, policy.quotes)))
             self.new = [each for each in self.new if not _is_covered(each, quoted)]
@@ -40,16 +46,34 @@ class Changes:
         if (document := self.documents.get(quote.source)) is None:
             return quote
         if quote not in self._placed:
-            found = [each for each in places(quote, document) if self._can_hold(each, quote)]
-            self._placed[quote] = min(found, key=lambda each: each not in self._whole, default=None)
+            self._placed[quote] = self._place(quote, document)
         return self._placed[quote]
+
+    def _place(self, quote: Quote, document: Document) -> Quote | None:
+        """Of several sentences with the same words, the first goes to the first place that has them."""
+        found = [each for each in places(quote, document) if self._can_hold(each, quote)]
+        alike = self._alike[tuple(quote.text.split())]
+        twins = [
+            e for e in alike if (e.source, e.heading) == (quote.source, quote.heading) and _apart(e, quote)
+        ]
+        if twins:
+            taken = {self._placed.get(each) for each in twins}
+            found = sorted({*found} - taken, key=lambda each: (each.heading != quote.heading, each.span))
+        return min(found, key=lambda each: each not in self._whole, default=None)
 
     def _can_hold(self, place: Quote, quote: Quote) -> bool:
         """Whether words that are like the quote's are shown, and in a sentence that has not changed."""
         around = [each for each in self.sentences if overlap(each.quote, place)]
+        if place not in self._whole and any(self._is_anothers(each, quote) for each in around):
+            return False
         if not around or not self._has_keys:
             return bool(around)
         return quote.heading in (None, place.heading) and not any(each in self.new for each in around)
+
+    def _is_anothers(self, sentence: Sentence, quote: Quote) -> bool:
+        """Whether the policy quotes this whole sentence from a place that the quote was no part of."""
+        whole = self._alike[tuple(sentence.quote.text.split())]
+        return bool(whole) and all(_apart(each, quote) for each in whole)
 
     def sources(self) -> tuple[Source, ...]:
         """A source that was not given stays as it is."""
@@ -93,6 +117,10 @@ def _matched(names: Sequence[str], documents: Sequence[Document]) -> dict[str, D
         if len(candidates) == 1:
             found[name] = candidates[0]
     return found
+
+
+def _apart(one: Quote, other: Quote) -> bool:
+    return NO_SPAN not in (one.span, other.span) and not overlap(one, other)
 
 
 def _is_covered(sentence: Sentence, quoted: Sequence[Quote]) -> bool:

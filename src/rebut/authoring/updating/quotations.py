@@ -2,33 +2,51 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import count
 
-from rebut.authoring.sentences import Sentence, overlap
+from rebut.authoring.sentences import overlap
+from rebut.authoring.updating.changes import Changes
+from rebut.documents.document import Quote
 from rebut.policy.policy import Policy
 from rebut.policy.records import Quotation
 
 
-def requoted(policy: Policy, fresh: Sequence[Quotation], new: Sequence[Sentence]) -> Policy:
-    """With a quotation for each `new` sentence, all in the source's order. One that was deleted stays out."""
-    kept = {each.quote: each for each in policy.quotations}
+def requoted(policy: Policy, fresh: Sequence[Quotation], changes: Changes) -> Policy:
+    """With a quotation for each new sentence, all in the source's order. One that was deleted stays out."""
+    kept, read = _by_citation(policy.quotations), _by_citation(fresh)
     used = {p.statement.label for p in policy.layout if isinstance(p.statement, Quotation)}
     used |= {each.label for each in policy.quotations}
     free = (label for number in count(1) if (label := f"s{number}") not in used)
-    added = [e for e in fresh if e.quote not in kept and any(overlap(e.quote, s.quote) for s in new)]
-    labels = {each.label: kept[each.quote].label for each in fresh if each.quote in kept}
-    labels |= {each.label: next(free) for each in added}
-    live, newcomers = {*labels.values(), *(e.label for e in kept.values())}, {each.label for each in added}
-    for each in (e for e in fresh if e.label in labels):
-        old = kept.get(each.quote)
-        if old is None or each.head in newcomers or {old.head, old.under} - live - {""}:
+    labels = {each.label: kept[key].label for key, each in read.items() if key in kept}
+    added = {
+        each.label: next(free)
+        for key, each in read.items()
+        if key not in kept and any(overlap(each.quote, new.quote) for new in changes.new)
+    }
+    labels |= added
+    live = {*labels.values(), *(each.label for each in kept.values())}
+    for key, each in read.items():
+        old = kept.get(key)
+        if each.label in labels and (not old or each.head in added or {old.head, old.under} - live - {""}):
             links = replace(old or each, under=labels.get(each.under, ""), head=labels.get(each.head, ""))
-            kept[each.quote] = replace(links, label=labels[each.label], relation=each.relation)
-    order = {each.name: at for at, each in enumerate(policy.sources)}
-    listed = sorted(kept.values(), key=lambda each: (order.get(each.quote.source, 0), each.quote.span))
-    return _in_order(policy, tuple(_without_dead_links(each, live) for each in listed))
+            kept[key] = replace(links, label=labels[each.label], relation=each.relation)
+
+    def place(key: tuple[Quote, int]) -> tuple[int, int]:
+        """The quotations of a source that was not given come last."""
+        quote, citation = key
+        own = [at for at, each in enumerate(changes.sentences) if overlap(each.quote, quote)]
+        return (own[: citation + 1][-1], quote.span[0]) if own else (len(changes.sentences), 0)
+
+    return _in_order(policy, tuple(_without_dead_links(kept[key], live) for key in sorted(kept, key=place)))
+
+
+def _by_citation(quotations: Sequence[Quotation]) -> dict[tuple[Quote, int], Quotation]:
+    """A footnote is read wherever it is cited, so one quote can have several quotations."""
+    numbers: defaultdict[Quote, Iterator[int]] = defaultdict(count)
+    return {(each.quote, next(numbers[each.quote])): each for each in quotations}
 
 
 def _without_dead_links(quotation: Quotation, live: set[str]) -> Quotation:

@@ -27,6 +27,7 @@ class Flag:
     was: Quote
     now: Quote | None  #: None if no sentence is like it any more
     outcomes: tuple[str, ...]  #: claims on these are unclear until someone has looked
+    is_added: bool = False  #: the sentence still stands, and `now` is a new one that qualifies it
 
 
 @dataclass(frozen=True)
@@ -46,9 +47,9 @@ def update(
     if not source_names(policy) or all((each.name, each.sha256) in hashes for each in documents):
         return Update(policy)
     ledger = Ledger.of(policy)
-    known = ledger.sentences or {
-        s.key for s in sentences_of(d for d in earlier if (d.name, d.sha256) in hashes)
-    }
+    has_hashes = any(each.sha256 for each in policy.sources)
+    before = (each for each in earlier if not has_hashes or (each.name, each.sha256) in hashes)
+    known = ledger.sentences or {each.key for each in sentences_of(before)}
     changes = Changes(policy, documents, known)
     sorted_out, old = triage(policy, ledger, changes), changes.moved()
     moved = dict(zip(policy.rules, old.rules, strict=True))
@@ -65,12 +66,15 @@ def update(
     fresh = reread(without(old, dropped), documents, free if revises else due, reader)
     seeded = {rule.label for rule in {*old.rules} - dropped - {*drafted_rules(old)} if revises}
     rules = _wanted(fresh, [each.quote for each in free], owned, seeded)
+    flags += tuple(
+        _qualified(old, fresh, [moved[each] for each in policy.rules if each in sorted_out.owned], free)
+    )
     dropped |= _redrafted(old, fresh, rules)
     spared = [e.name for e in old.predicates if ledger.compiled and checksum(e, old) not in ledger.compiled]
     kept = pruned(unswitched(_less(old, dropped)), old)
     graft = Graft(old, kept, fresh, rules)
     new = _with_unread(graft.policy(seeded), fresh, free, flags)
-    new = _spare(requoted(new, fresh.quotations, changes.new), old, spared)
+    new = _spare(requoted(new, fresh.quotations, changes), old, spared)
     new.validate()
 
     keys = {each.key for each in changes.sentences}
@@ -107,6 +111,18 @@ def _flags(policy: Policy, held: Iterable[Rule], changes: Changes) -> Iterable[F
             yield Flag(
                 rule.label or str(rule.head), was, found.quote if found else None, decided_by(policy, rule)
             )
+
+
+def _qualified(old: Policy, fresh: Policy, owned: Sequence[Rule], new: Sequence[Sentence]) -> Iterable[Flag]:
+    """A person's rules whose sentence has gained a part, such as another item in its list of conditions."""
+    drafted = drafted_rules(fresh)
+    for outcome in dict.fromkeys(drafted.values()):
+        quotes = [quote for rule, name in drafted.items() if name == outcome for quote in rule.quotes]
+        parts = [each.quote for each in new if _quoted(each.quote, quotes)]
+        for rule in owned:
+            if was := next((each for each in rule.quotes if _quoted(each, quotes)), None):
+                name, outcomes = rule.label or str(rule.head), decided_by(old, rule)
+                yield from (Flag(name, was, part, outcomes, is_added=True) for part in parts)
 
 
 def _wanted(

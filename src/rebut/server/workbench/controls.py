@@ -32,7 +32,7 @@ class Control:
         return (
             str(self.about)
             if self.about.arguments
-            else self.question or self.predicate.meaning.replace(BLANK, "…")
+            else self.question or self.predicate.meaning.replace(f"{BLANK}.", BLANK).replace(BLANK, "…")
         )
 
     @property

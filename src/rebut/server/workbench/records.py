@@ -15,6 +15,7 @@ from rebut.batch.columns import Columns
 from rebut.checking.report import ClaimReport, Node, Report, Verdict
 from rebut.checking.verdicts import decide
 from rebut.documents.json_text import parse_json
+from rebut.documents.passage import Passage
 from rebut.errors import InputError
 from rebut.policy.case import CaseProgram
 from rebut.policy.policy import Policy
@@ -24,13 +25,9 @@ _FOR_ONE_CHECK = re.compile(r"claim(_\d+)?")
 _SETTINGS = ("assume", "criterion", "semantics", "require_complete")
 
 
-def read_row(row: Any, place: str) -> dict[str, Any]:
-    """What the page needs to show a row and to check it again. A row that failed has only `failed`."""
-    if not isinstance(row, dict) or not row.keys() & {"report", "error"}:
-        raise InputError(f"{place}: this is no row of `rebut batch` or of an audit log")
-    if not row.get("report"):
-        return {"failed": True}
-    report = Report.from_dict(row["report"], place=place)
+def read_row(row: Mapping[str, Any], place: str) -> dict[str, Any]:
+    """What the page needs to show a row and to check it again."""
+    report = Report.from_dict(row.get("report"), place=place)
     program, columns = _program(report), Columns()
     case, answer, records = (
         next((row[name] for name in columns.find(field, row)), None)
@@ -44,16 +41,12 @@ def read_row(row: Any, place: str) -> dict[str, Any]:
     message = answer if isinstance(answer, dict) else None
     return {
         "name": str(row.get("id", place)),
-        "case": case
-        if isinstance(case, str)
-        else json.dumps(case, ensure_ascii=False, indent=1)
-        if case
-        else "",
+        "case": _as_text(case),
         "answer": report.answer,
         "given": given,
         "message": message,
         "replays": case is None or (report.reader == "typed" and not message),
-        "group": _deciding(report),
+        "group": _deciding(report, program.policy),
     }
 
 
@@ -91,15 +84,24 @@ def as_test(name: str, report: Report, expected: Verdict, policy: Policy) -> Sav
     return SavedCase(name, replace(program, claims=tuple(claims)), results)
 
 
+def _as_text(case: object) -> str:
+    """Chat messages are JSON, one to a line."""
+    if isinstance(case, list) and case:
+        return "[" + ",\n".join(json.dumps(each, ensure_ascii=False) for each in case) + "]"
+    return case if isinstance(case, str) else json.dumps(case, ensure_ascii=False) if case else ""
+
+
 def _program(report: Report) -> CaseProgram:
     return CaseProgram.parse(report.program, file="the report's program")
 
 
-def _deciding(report: Report) -> Mapping[str, str]:
+def _deciding(report: Report, policy: Policy) -> Mapping[str, str]:
     """The verdict, and the sentence or rule that it turns on."""
     alike = [each for each in report.claims if (each.verdict, each.reason) == (report.verdict, report.reason)]
     claim = max(alike, key=lambda each: each.defeat_probability, default=None)
     rule = next(_grounds(claim), "") if claim else ""
+    shown = (each.text for each in policy.quotations if each.quote.text == rule)
+    rule = next(shown, None) or Passage.of(rule, [(0, len(rule))]).text
     return {
         "verdict": report.verdict,
         "reason": REASONS[report.reason] if report.reason else "",

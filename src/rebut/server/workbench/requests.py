@@ -60,4 +60,4 @@ class Testing(Replaying):
 
 
 class Rows(Body):
-    rows: dict[str, Any] = Field(description="By their places in the file.")
+    rows: dict[str, dict[str, Any]] = Field(description="By their places in the file.")

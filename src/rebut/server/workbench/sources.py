@@ -9,6 +9,7 @@ from itertools import groupby
 from markupsafe import Markup
 
 from rebut.authoring.ledger import stamped
+from rebut.authoring.sentences import located
 from rebut.authoring.updating.changes import source_names
 from rebut.authoring.updating.update import Update, update
 from rebut.documents.document import Document
@@ -41,4 +42,7 @@ def updated(
     names = source_names(policy)
     if len(names) == 1 and [each.name for each in documents] == [PASTED]:
         documents = [replace(documents[0], name=names[0])]
+    # Handwritten rules have no hash of their source, so a text with all their quotes is taken for it.
+    if not earlier and all(located(each, documents) for each in policy.quotes):
+        earlier = documents
     return update(policy, documents, library.reader, earlier=earlier), documents

@@ -50,7 +50,8 @@ function showCases({ cases }) {
     [cases.filter(fails), "failing"],
     [cases.filter((each) => !isDue(each) && each.problem), "not run"],
   ].filter(([some]) => some.length).map(([some, word]) => `${some.length} ${word}`);
-  $("case-count").textContent = cases.length ? ` ${cases.length}` : "";
+  const moved = cases.filter(hasMoved).length;
+  $("case-count").textContent = cases.length ? ` ${cases.length}${moved ? `, ${moved} changed` : ""}` : "";
   $("cases-tab").classList.toggle("failing", cases.some(fails));
   $("case-tally").textContent = cases.length ? `${count(cases.length, "test case")}: ${tallies.join(", ") || "all pass"}.` : "";
   $("rule-cases").hidden = $("run-cases").hidden = !cases.length;

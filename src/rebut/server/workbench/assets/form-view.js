@@ -27,7 +27,14 @@ function show(html, submit) {
     };
     perform("Changing the rules.", work, refuse);
   };
+  $("form-body").onchange = showChosen;
+  showChosen();
   $("form").showModal();
+}
+
+/** A list cuts a long sentence short, so the chosen one is repeated below it. */
+function showChosen() {
+  $("chosen")?.replaceChildren($("form-body").querySelector("[name=target]").selectedOptions[0]?.text ?? "");
 }
 
 export function openForm(shown, form, at) {

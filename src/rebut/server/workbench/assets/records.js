@@ -24,7 +24,7 @@ async function policyFor(report) {
 }
 
 export async function openReport(report, name) {
-  const [row] = await call("workbench/rows", { rows: { [name]: { report, case: report.case ?? null } } });
+  const [row] = await call("workbench/rows", { rows: { [name]: { report, case: report?.case ?? null } } });
   const policy = await policyFor(report);
   commit(`Opened ${name}.`, { ...policy, ...showing({ ...row, report }, { ...state, ...policy }), row: null });
   change({ tab: "verdict" });

@@ -61,14 +61,16 @@ function act({ target }) {
   const from = shown;
   if (form) openForm(from, form, Number(at));
   else if (goto) goTo(goto);
-  else if (kind) {
-    // Marking moves no rule, so several quick marks can each build on the one before.
-    const base = () => (kind === "review" ? { ...from, rules: state.rules } : from);
-    perform("Changing the rules.", async () => {
-      await edit(base(), { kind, rule, row });
-      await checkAgain();
-    });
-  }
+  else if (kind) perform("Changing the rules.", () => editFrom(from, { kind, rule, row }));
+}
+
+// Marking moves no rule, so a quick second mark can build on the first before the list has caught up.
+const afterMarks = new WeakMap();
+
+async function editFrom(list, fields) {
+  await edit({ ...list, rules: afterMarks.get(list) ?? list.rules }, fields);
+  if (fields.kind === "review") afterMarks.set(list, state.rules);
+  await checkAgain();
 }
 
 function readSource() {
