@@ -83,6 +83,7 @@ def test_conditions_reuse_a_term_or_make_one():
     assert outcome(aged, "borrow", member=True, staff=False, age="17 years") == "defeated"
     either = changed(LAPTOPS, conditions.add_condition, "r1", Said("You are a guest"), beside=0)
     assert outcome(either, "borrow", member=False, staff=False, guest=True) == "confirmed"
+    assert changed(either, conditions.remove_condition, "r1", 0, part=1) == Policy.parse(LAPTOPS)
     assert "days" not in changed(REFUNDS, conditions.remove_condition, "r1", 0).vocabulary
     with pytest.raises(InputError, match=r"“The item is returned … after delivery.”: cannot read"):
         changed(

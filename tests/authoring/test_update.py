@@ -196,6 +196,7 @@ def test_a_released_file_has_no_ledger_so_none_of_its_rules_is_dropped(shared, n
     old, text = Policy.load(shared / "released" / name), (shared / "released" / "returns.md").read_text()
     found = update(old, [Document("returns.md", text.replace("30 days", "14 days"))], EnglishReader())
     assert found.flags
+    assert not reviewed_rules(found.policy)
     assert all("30 days" in each.was.text and "14 days" in each.now.text for each in found.flags)
     assert {(r.head, r.body) for r in old.rules} <= {(r.head, r.body) for r in found.policy.rules}
 

@@ -31,6 +31,7 @@ class Ledger:
     sentences: frozenset[str] = frozenset()  #: the keys of the sentences that were read
     compiled: frozenset[str] = frozenset()  #: statements that are as a reader wrote them
     reviewed: frozenset[str] = frozenset()  #: rules that a person has accepted
+    unknown: frozenset[str] = frozenset()  #: rules from before the ledger, which a person may have edited
 
     @staticmethod
     def of(policy: Policy) -> Ledger:

@@ -22,7 +22,7 @@ def reviewed_rules(policy: Policy) -> set[Rule]:
     return {
         rule
         for rule, own in found.items()
-        if own in ledger.reviewed or (edits_show and own not in ledger.compiled)
+        if own in ledger.reviewed or (edits_show and own not in ledger.compiled and own not in ledger.unknown)
     }
 
 
@@ -36,7 +36,7 @@ def accepted(policy: Policy, rules: Iterable[Rule]) -> Policy:
     )
     own = checksums(rules, policy)
     marks = (ledger.reviewed | own) & checksums(policy.rules, policy)
-    return Ledger(ledger.sentences, ledger.compiled - own, marks).written_into(
+    return Ledger(ledger.sentences, ledger.compiled - own, marks, ledger.unknown - own).written_into(
         replace(policy, predicates=predicates)
     )
 

@@ -50,6 +50,15 @@ def test_every_rule_has_a_form_and_can_be_reviewed_excepted_and_removed(api, rul
             assert reply.json() != rules
 
 
+def test_one_alternative_of_a_condition_can_be_removed(api):
+    rules = "r1: a -< at least 1 of (b, c)."
+    *_, form = part(api, "form", rules, form="rule", at=0).xpath(".//form[input/@name='part']")
+    edit = {"kind": form.get("data-kind"), **form.fields}
+    assert (
+        "r1: a -< b." in api.post("/workbench/edit", json={"rules": rules, "source": [], "edit": edit}).json()
+    )
+
+
 def test_a_finding_names_its_rules_and_a_case_in_english(api):
     text = " ".join(part(api, "lint", "r1: a -< b.\nr2: ~a -< c.").text_content().split())
     assert "Conflict: these rules disagree" in text

@@ -101,9 +101,15 @@ def add_condition(policy: Policy, rule: Rule, said: Said, *, beside: int | None 
     return with_changed(policy, {rule: replace(rule, body=tuple(body))})
 
 
-def remove_condition(policy: Policy, rule: Rule, at: int) -> Policy:
-    _condition(rule, at)
-    body = (*rule.body[:at], *rule.body[at + 1 :])
+def remove_condition(policy: Policy, rule: Rule, at: int, *, part: int | None = None) -> Policy:
+    """Remove a condition or, with `part`, one of its alternatives."""
+    old, left = _condition(rule, at), list[Condition]()
+    if part is not None:
+        if not isinstance(old, AtLeast) or not 0 <= part < len(old.conditions):
+            raise InputError("the condition has no such part")
+        others = (*old.conditions[:part], *old.conditions[part + 1 :])
+        left = [AtLeast(min(old.count, len(others)), others)] if others[1:] else [*others]
+    body = (*rule.body[:at], *left, *rule.body[at + 1 :])
     # A strict rule with no conditions would be a fact, which no exception could beat.
     shorter = replace(rule, body=body, strict=rule.strict and bool(body))
     return pruned(with_changed(policy, {rule: shorter}), policy)

@@ -40,6 +40,7 @@ class Changes:
         if not known:
             quoted = list(filter(None, map(self.now, policy.quotes)))
             self.new = [each for each in self.new if not _is_covered(each, quoted)]
+            self.new = [each for each in self.new if policy.quotations or not each.is_title]
 
     def now(self, quote: Quote) -> Quote | None:
         """Where a quote stands today; None if its sentence has changed or gone."""

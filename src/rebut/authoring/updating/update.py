@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 
 from rebut.authoring.editing.statements import pruned, unswitched, without
 from rebut.authoring.ledger import Ledger, checksum, checksums, drafted_rules
+from rebut.authoring.review import reviewed_rules
 from rebut.authoring.sentences import Sentence, overlap, sentences_of, successor
 from rebut.authoring.updating.changes import Changes, source_names
 from rebut.authoring.updating.grafting import Graft
@@ -79,7 +80,8 @@ def update(
 
     keys = {each.key for each in changes.sentences}
     keys |= ledger.sentences if len(new.sources) > len(documents) else set()
-    book = Ledger(frozenset(keys), _compiled(new, old, ledger, graft.added), ledger.reviewed)
+    unknown = checksums(sorted_out.owned - reviewed_rules(policy), policy) - ledger.compiled
+    book = Ledger(frozenset(keys), _compiled(new, old, ledger, graft.added), ledger.reviewed, unknown)
     gone = (rule.label for rule in old.rules if rule.label not in {each.label for each in kept.rules})
     return Update(book.written_into(new), len(due), tuple(r.label for r in graft.added), tuple(gone), flags)
 

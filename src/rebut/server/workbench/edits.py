@@ -28,6 +28,7 @@ class Edit(BaseModel):
     row: int | None = None
     target: int | None = None  #: another row
     at: int | None = None  #: a condition or a limit of the rule
+    part: int | None = None  #: one alternative of that condition
     name: str = ""
     outcome: str = ""
     words: str = ""
@@ -56,7 +57,7 @@ def carried_out(outline: Outline, edit: Edit) -> Policy:
 
     changes: dict[str, Callable[[], Policy]] = {
         "add_condition": lambda: conditions.add_condition(policy, rule(), edit.said, beside=edit.at),
-        "remove_condition": lambda: conditions.remove_condition(policy, rule(), edit.at or 0),
+        "remove_condition": lambda: conditions.remove_condition(policy, rule(), edit.at or 0, part=edit.part),
         "limit": lambda: limits.change_limit(policy, limit(), edit.operator, edit.value),
         "add_exception": lambda: exceptions.add_exception(policy, rule(), edit.said),
         "except": lambda: _except(outline, edit),

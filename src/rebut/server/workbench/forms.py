@@ -15,7 +15,7 @@ from rebut.authoring.editing.statements import switch_in
 from rebut.authoring.fixing import Fix
 from rebut.errors import InputError
 from rebut.policy import english, wording
-from rebut.policy.formulas import COMPARATORS, Assignment
+from rebut.policy.formulas import COMPARATORS, Assignment, AtLeast, Condition
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Rule, Table
 from rebut.rendering.html.pages import render
@@ -56,6 +56,7 @@ def rule_form(outline: Outline, at: int) -> Markup:
             for place, each in enumerate(rule.body)
             if not switch_in(each, policy)
         ],
+        alternatives=lambda place: _alternatives(rule.body[place], policy),
         limits=[
             (known[each.bound.name], each.bound, isinstance(each.formula, Assignment))
             for each in limits(policy, rule)
@@ -98,6 +99,11 @@ def fix_form(old: Policy, found: Fix) -> Markup:
     before, after = ([said(rule, each) for rule in each.rules] for each in (old, found.policy))
     lost, gained = [e for e in before if e not in after], [e for e in after if e not in before]
     return render(__package__, "fix_form.html", lost=lost, gained=gained, diff=found.diff)
+
+
+def _alternatives(condition: Condition, policy: Policy) -> list[str]:
+    inside = condition.conditions if isinstance(condition, AtLeast) else ()
+    return [english.condition(each, policy.vocabulary) for each in inside]
 
 
 def _render(template: str, policy: Policy, **values: object) -> Markup:

@@ -28,6 +28,7 @@ class Card:
     label: str
     text: str
     is_reviewed: bool
+    is_doubted: bool  #: its sentence has changed, which has to be settled first
     excepts: tuple[str, ...]  #: the rules that it is an exception to
     exceptions: tuple[str, ...]
     lost: tuple[Quote, ...]  #: quotes that are no sentence of the source
@@ -35,6 +36,7 @@ class Card:
 
 def rules_html(outline: Outline, *, has_llm: bool) -> Markup:
     policy, reviewed = outline.policy, reviewed_rules(outline.policy)
+    doubted = {rule for row in outline.rows if row.doubts for rule in row.rules}
     below = {rule: exceptions_to(policy, rule) for rule in outline.rules}
     places = {rule: at for at, rule in enumerate(policy.rules)}
     cards = {
@@ -42,7 +44,8 @@ def rules_html(outline: Outline, *, has_llm: bool) -> Markup:
             places[rule],
             rule.label,
             said(rule, policy),
-            rule in reviewed,
+            rule in reviewed and rule not in doubted,
+            rule in doubted,
             tuple(said(other, policy) for other in outline.rules if rule in below[other]),
             tuple(said(each, policy) for each in below[rule]),
             tuple(each for each in rule.quotes if not outline.row_of(each)),
