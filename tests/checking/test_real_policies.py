@@ -35,7 +35,7 @@ PRODUCT = {
 
 @pytest.mark.parametrize("name", ["tau_airline", "tau_retail", "bag_fees"])
 def test_it_passes_lint(name):
-    assert lint(rebut.Policy.load(CASES / f"{name}.delp")) == []
+    assert lint(rebut.Policy.load(CASES / f"{name}.delp"), folder=CASES) == []
 
 
 def test_the_airline_calls_that_records_settle_get_their_labels_with_no_words_read(shared):

@@ -133,6 +133,7 @@ predicates = record(
     options=tuples(record(Option, name=names, words=texts, parent=labels, like=texts)),
     path=paths | st.just(""),
     returned_by=tuples(names),
+    in_call=st.booleans(),
     id=paths | st.just(""),
     id_argument=paths | st.just(""),
     about=links,

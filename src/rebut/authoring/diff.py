@@ -79,7 +79,9 @@ def diff(old: Policy, new: Policy, saved: Iterable[SavedCase] = ()) -> Diff:
 def _rebound(old: Policy, new: Policy) -> tuple[str, ...]:
     def bindings(policy: Policy) -> set[tuple[str, object]]:
         bound = (each for each in policy.predicates if each.path or each.id or each.about)
-        found = ((e.name, (e.of, e.path, e.id, e.id_argument, e.about, e.returned_by)) for e in bound)
+        found = (
+            (e.name, (e.of, e.path, e.id, e.id_argument, e.about, e.returned_by, e.in_call)) for e in bound
+        )
         spelt = ((each.name, option) for each in policy.predicates for option in each.options if option.like)
         return {*found, *spelt, *((each.name, each) for each in policy.tools)}
 

@@ -82,9 +82,8 @@ class Typed:
         records: object,
     ) -> Typed:
         found = Typed(case, () if facts is None else known_facts(policy, facts))
-        if records is not None or (
-            policy.needs_grounding and any(t.speaker is not Speaker.USER for t in case.turns)
-        ):
+        is_chat = bool(answer.calls) or any(turn.speaker is not Speaker.USER for turn in case.turns)
+        if records is not None or (policy.needs_grounding and is_chat):
             found._read_records(policy, records)
         start = len(answer.words) + bool(answer.words)
         for text in answer.claims:

@@ -197,7 +197,9 @@ class Grounder:
                 opposite=term.opposite and _about(term.opposite, whose),
                 question=term.question and _about(term.question, whose),
             )
-        self._predicates[name] = replace(term, name=name, ask=term.ask or ask, of="", path="", returned_by=())
+        self._predicates[name] = replace(
+            term, name=name, ask=term.ask or ask, of="", path="", returned_by=(), in_call=False
+        )
         return name
 
     def _described(self, entity: str, index: str) -> str:

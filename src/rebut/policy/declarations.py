@@ -80,6 +80,8 @@ def _binding_problems(predicate: Predicate, policy: Policy) -> Iterator[str]:
         yield f"{name} is declared as `{predicate.kind}`; only an entity has an `@id` or is `@about` one"
     if (predicate.returned_by or predicate.id_argument) and (predicate.of or not predicate.path):
         yield f"`@returned_by` and `@id_argument` need {name} to have a `@path`, and no `@of`"
+    if predicate.in_call and not predicate.path:
+        yield f"`@in_call` needs {name} to have a `@path`"
     if predicate.path and predicate.of in known and not known[predicate.of].path:
         passed = {link.name for tool in policy.tools for link in tool.arguments}
         if predicate.of not in passed:

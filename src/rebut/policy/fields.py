@@ -214,6 +214,7 @@ PREDICATE = {
         lambda parser: parser.several(parser.label),
         lambda names: ", ".join(map(spelled_value, names)),
     ),
+    "in_call": _flag("in_call"),
     "id": Field("id", _path, quoted),
     "id_argument": Field("id_argument", _path, quoted),
     "about": _links("about"),

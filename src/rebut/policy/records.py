@@ -112,6 +112,7 @@ class Predicate:
     id: str = ""  #: for an entity: where an instance has its identifier
     id_argument: str = ""  #: or else, where that stands in the call that fetched the record
     about: tuple[Link, ...] = ()  #: for an entity: where an instance names an instance of another
+    in_call: bool = False  #: `path` starts at the arguments of the call, not at its result
 
     @cached_property
     def option(self) -> dict[str, Option]:

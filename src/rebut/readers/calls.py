@@ -12,6 +12,10 @@ from rebut.readers.reader import Skipped
 from rebut.readers.records import Miss, Record, RecordReader, parsed
 
 
+class CallError(InputError):
+    """A call's arguments cannot be read. The model that wrote them can be asked to write them again."""
+
+
 def call_text(call: ToolCall) -> str:
     """A call as one line of a report's `answer`."""
     return f"{call.name}({' '.join(call.arguments.splitlines())})"
@@ -28,12 +32,15 @@ def read_call(policy: Policy, call: ToolCall, start: int) -> tuple[Claim | Skipp
         return Skipped(text, span), {}
     source = f"the call to {call.name}"
     if not isinstance(arguments := parsed(call.arguments.strip() or "{}"), dict):
-        raise InputError(f"{source}: its arguments are not a JSON object: {call.arguments!r:.80}")
+        raise CallError(f"{source}: its arguments are not a JSON object: {call.arguments!r:.80}")
     reader, record, whole = RecordReader(policy), Record(arguments, source, call), Match(arguments, "")
-    for link in tool.about:
-        reader.point(pointer(link.name), link.path, whole, record)
-    for link in tool.arguments:
-        reader.bind(policy.vocabulary[link.name], link.path, whole, "", record)
+    try:
+        for link in tool.about:
+            reader.point(pointer(link.name), link.path, whole, record)
+        for link in tool.arguments:
+            reader.bind(policy.vocabulary[link.name], link.path, whole, "", record)
+    except InputError as error:
+        raise CallError(str(error)) from None
     return Claim(
         text, span, tool.claim, given=tuple(Fact(each.predicate, each.value) for each in reader.stated)
     ), reader.unmatched

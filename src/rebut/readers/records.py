@@ -24,15 +24,20 @@ from rebut.policy.values import typed_value
 
 @dataclass(frozen=True)
 class Record:
-    value: object
+    value: object  #: None for a result that is not JSON, of which only the call can be read
     source: str  #: what quotes and errors call it, such as "message 7"
     call: ToolCall | None = None  #: the call that returned it, if that is known
 
     @staticmethod
     def of(turn: Turn) -> Record | None:
         """Only a tool's result is a record. JSON that a person pastes is their word."""
-        value = parsed(turn.text) if turn.speaker is Speaker.TOOL else None
-        return None if value is None else Record(value, turn.source, turn.call or ToolCall("", "{}"))
+        if turn.speaker is not Speaker.TOOL:
+            return None
+        return Record(parsed(turn.text), turn.source, turn.call or ToolCall("", "{}"))
+
+    @property
+    def arguments(self) -> Match:
+        return Match(parsed(self.call.arguments) if self.call else None, "")
 
 
 def parsed(text: str) -> dict[str, object] | list[object] | None:
@@ -95,10 +100,14 @@ class RecordReader:
         return {name: miss for name, miss in missed if name not in self._found}
 
     def read(self, record: Record) -> bool:
-        """Whether any binding matched."""
+        """Whether any binding matched the record's own value."""
         matched = False
         for term in self._parts.get("", ()):
-            if not term.returned_by or record.call is None or record.call.name in term.returned_by:
+            if term.returned_by and record.call and record.call.name not in term.returned_by:
+                continue
+            if term.in_call:
+                self.bind(term, term.path, record.arguments, "", record)
+            elif record.value is not None:
                 matched |= self.bind(term, term.path, Match(record.value, ""), "", record)
         return matched
 
@@ -170,7 +179,7 @@ class RecordReader:
         for own, each in listed.items():
             index = child(parent, escaped(own))
             for term in self._parts.get(entity.name, ()):
-                self.bind(term, term.path, each, index, record)
+                self.bind(term, term.path, record.arguments if term.in_call else each, index, record)
             for link in entity.about:
                 if (target := indexed(pointer(link.name, entity.name), index)) not in self._facts or find(
                     link.path, each.value
@@ -189,7 +198,7 @@ class RecordReader:
         if entity.id:
             return self._identifier(entity.id, found, record)
         if entity.id_argument and record.call:
-            return self._identifier(entity.id_argument, Match(parsed(record.call.arguments), ""), record)
+            return self._identifier(entity.id_argument, record.arguments, record)
         return None
 
     def _identifier(self, path: str, within: Match, record: Record) -> str | None:
