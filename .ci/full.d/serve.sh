@@ -16,6 +16,9 @@ done
 python3.11 -m venv "$REBUT_TOOLS/sdks"
 "$REBUT_TOOLS/sdks/bin/pip" install --quiet anthropic google-genai langchain-core -e .
 
+python3.11 -m venv "$REBUT_TOOLS/agents"
+"$REBUT_TOOLS/agents/bin/pip" install --quiet openai-agents 'langchain>=1' langchain-openai -e .
+
 [ -x "$REBUT_TOOLS/node/bin/node" ] || micromamba create --quiet -y -p "$REBUT_TOOLS/node" -c conda-forge 'nodejs=22'
 PATH="$REBUT_TOOLS/node/bin:$PATH" npm install --prefix "$REBUT_TOOLS/promptfoo" \
   --ignore-scripts --no-audit --no-fund --no-update-notifier --silent promptfoo

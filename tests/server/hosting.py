@@ -38,9 +38,9 @@ def until(condition, seconds=30):
 
 
 @contextmanager
-def hosted(reader=None, *, policies=None, token=None, answerer=None, **limits):
+def hosted(reader=None, *, policies=None, token=None, answerer=None, proxy=None, **limits):
     """A client of a new server. It has the server's `service` and `url` as attributes."""
-    service = Service(Library(reader or FormalReader(), policies), Limits(**limits), answerer, token)
+    service = Service(Library(reader or FormalReader(), policies), Limits(**limits), answerer, token, proxy)
     server = running.web_server(service)
     with running.reserve("127.0.0.1", 0) as listener:
         listener.listen()

@@ -18,22 +18,31 @@ def correction(report: Report) -> str | None:
     It gives the argument that defeats each claim, the claims that the source does not support, the
     duties that were left out, and the faults in the reasoning.
     """
-    faults = material(
-        {
-            "Defeated": [_defeat(each) for each in report.claims if each.verdict is Verdict.DEFEATED],
-            "Not supported": [line(claim=c.text) for c in report.claims if c.reason is Reason.NOT_COVERED],
-            "Left out": [
-                line(duty=o.text, source=[quote.text for quote in o.quotes]) for o in report.omitted
-            ],
-            "Faulty reasoning": [_fault(each) for each in report.fallacies],
-        }
-    )
-    if not faults:
+    if not material(faults := _faults(report)):
         return None
-    waiting = [each for each in report.claims if each.reason is Reason.MISSING_FACT]
-    missing = material({"Needs a fact": [line(claim=each.text, ask=each.questions) for each in waiting]})
     asked = instructions("correction", *["reasoning"] * bool(report.fallacies))
-    return "\n\n".join(filter(None, (asked, faults, missing)))
+    return f"{asked}\n\n{material(faults | _missing(report))}"
+
+
+def findings(report: Report) -> str:
+    """All that kept an answer from being confirmed, for an agent that can also fetch records and ask."""
+    doubtful = [each for each in report.claims if each.reason in (Reason.UNCLEAR, Reason.CONFLICT)]
+    unsettled = [line(claim=c.text, source=[q.text for q in c.quotes], ask=c.questions) for c in doubtful]
+    return material(_faults(report) | _missing(report) | {"Not settled": unsettled})
+
+
+def _faults(report: Report) -> dict[str, list[str]]:
+    return {
+        "Defeated": [_defeat(each) for each in report.claims if each.verdict is Verdict.DEFEATED],
+        "Not supported": [line(claim=c.text) for c in report.claims if c.reason is Reason.NOT_COVERED],
+        "Left out": [line(duty=o.text, source=[quote.text for quote in o.quotes]) for o in report.omitted],
+        "Faulty reasoning": [_fault(each) for each in report.fallacies],
+    }
+
+
+def _missing(report: Report) -> dict[str, list[str]]:
+    waiting = [each for each in report.claims if each.reason is Reason.MISSING_FACT]
+    return {"Needs a fact": [line(claim=each.text, ask=each.questions) for each in waiting]}
 
 
 def _fault(found: Fallacy) -> str:

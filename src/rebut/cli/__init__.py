@@ -26,6 +26,7 @@ COMMANDS: dict[str, str] = {
     "serve": "rebut.cli.serve:serve",
     "mcp": "rebut.cli.mcp:mcp",
     "cache": "rebut.cli.cache:app",
+    "models": "rebut.cli.models:app",
     "fallacies": "rebut.cli.fallacies:fallacies",
     "eval": "rebut.cli.eval:evaluate",
     "lfud": "rebut.cli.lfud:app",

@@ -30,8 +30,8 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 _SETS = (
     "policies (your own rows), or_sharc, conditionalqa, ragtruth, nli4ct, sara, proofwriter, boardgameqa, "
-    "truthful_halluc, med_halluc or esnli_halluc. For the fallacy finder: logic, cocolofa, mafalda or "
-    "ragtruth_sound."
+    "tau_calls, tau_replies, truthful_halluc, med_halluc or esnli_halluc. For the fallacy finder: logic, "
+    "cocolofa, mafalda or ragtruth_sound."
 )
 _FOR_CHECKS = "--policies, --fit, --export, --require-complete, --samples and --assume"
 

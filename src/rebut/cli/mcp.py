@@ -13,5 +13,8 @@ def mcp(policies: Policies = None, llm: options.Llm = None, llm_url: options.Llm
     require("mcp", extra="serve", purpose="rebut mcp")
     from rebut.server.library import Library, reader_for
     from rebut.server.mcp import mcp_server
+    from rebut.server.watching import watching
 
-    mcp_server(Library(reader_for(llm, llm_url), policies)).run()
+    library = Library(reader_for(llm, llm_url), policies)
+    with watching(library):
+        mcp_server(library).run()

@@ -31,7 +31,7 @@ class WholeTextNli:
         model = load_nli()
         # A bare "Yes." entails nothing, so its question goes with it.
         premise = f"{row.source}\n\n{row.situation.removesuffix(row.question)}".strip()
-        parts = _fitted(f"{row.question} {row.answer}".strip(), model)
+        parts = _fitted(f"{row.question} {row.answer_text}".strip(), model)
         scores = model.judge([(premise, part) for part in parts])
         # On Rebut's scale, where a source that is silent gives 0.5.
         probability = (scores[:, CONTRADICTION] + scores[:, NEUTRAL] / 2).max()
@@ -68,7 +68,7 @@ class LlmJudge:
         self.versions = {"model": chat.model, "server": server, "code": code}
 
     def predict(self, row: Row) -> Prediction:
-        material = {"source": row.source, "case": row.situation, "answer": row.answer}
+        material = {"source": row.source, "case": row.situation, "answer": row.answer_text}
         text = json.dumps(material, ensure_ascii=False, indent=1)
         return self._chat.fill(self._instructions, text, Judgement, _accepted).value
 

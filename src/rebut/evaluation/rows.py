@@ -9,6 +9,7 @@ from dataclasses import astuple, dataclass
 from enum import StrEnum
 from typing import Any, Protocol, TypeVar
 
+from rebut.checking.typed import Answer
 from rebut.errors import InputError
 
 
@@ -33,7 +34,7 @@ class Row:
     source_id: str  #: rows that share it are not independent: they are split and resampled together
     source: str
     case: str | list[dict[str, Any]]  #: text, or chat messages
-    answer: str
+    answer: str | dict[str, Any]  #: text, or an assistant's message with its tool calls
     expected: Label
     tags: tuple[str, ...] = ()
     question: str = ""  #: the end of the case, if the answer is a bare yes or no to it
@@ -47,6 +48,11 @@ class Row:
     omitted: tuple[str, ...] | None = None  #: names of duties; none for a complete answer
     instead: str | None = None
     disagreements: tuple[str, ...] | None = None
+
+    @property
+    def answer_text(self) -> str:
+        """The answer's words and then its calls, for those who take only text."""
+        return self.answer if isinstance(self.answer, str) else Answer.of(self.answer, None).text
 
     @property
     def situation(self) -> str:

@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from typing import Any, TypeAlias
 
 from rebut.checking.checker import Checker
+from rebut.checking.guarding import Inspection, calling, inspect_reply
 from rebut.checking.report import Report, reasons
 from rebut.checking.sources import Source
 from rebut.documents.conversation import Case
+from rebut.documents.messages import ToolCall
 from rebut.errors import InputError
 from rebut.rendering.terminal import as_text
 
@@ -21,7 +23,7 @@ class Gate:
     def __init__(self, source: Source | Checker | None, allow: Allow, options: dict[str, Any]) -> None:
         if isinstance(source, Checker) and options:
             raise InputError(f"a Checker has its options already, so {next(iter(options))} cannot be given")
-        self._allow = [str(each) for each in reasons(allow if isinstance(allow, str) else list(allow))]
+        self.allow = [str(each) for each in reasons(allow if isinstance(allow, str) else list(allow))]
         self._options = options
         self.checker = source if source is None or isinstance(source, Checker) else Checker(source, **options)
 
@@ -34,4 +36,19 @@ class Gate:
 
     def judge(self, report: Report) -> tuple[bool, str]:
         """Whether the answer passes, and the argument."""
-        return report.passes(allow=self._allow), as_text(report).rstrip()
+        return report.passes(allow=self.allow), as_text(report).rstrip()
+
+
+class CallGate:
+    """Checks an agent's tool calls, one at a time, against one source."""
+
+    def __init__(
+        self, source: Source | Checker, allow: Allow, as_of: str | None, options: dict[str, Any]
+    ) -> None:
+        gate = Gate(source, allow, options)
+        if gate.checker is None:
+            raise InputError("there is no source: give the policy that binds the agent's tools")
+        self._checker, self._allow, self._as_of = gate.checker, gate.allow, as_of
+
+    def inspect(self, case: Case, call: ToolCall) -> Inspection:
+        return inspect_reply(self._checker, case, calling([call]), allow=self._allow, as_of=self._as_of)

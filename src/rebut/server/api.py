@@ -8,10 +8,12 @@ from fastapi import APIRouter, HTTPException, Response, Security
 from fastapi.security import HTTPBearer
 
 from rebut.checking import asking, contesting
+from rebut.checking.brief import Brief, brief
 from rebut.checking.checker import Checker
-from rebut.checking.report import Report
+from rebut.checking.report import Report, plain
 from rebut.errors import InputError
 from rebut.fallacies.findings import Findings
+from rebut.policy.policy import Policy
 from rebut.server import bodies, uploads
 from rebut.server.library import Entry
 from rebut.server.problems import RESPONSES
@@ -30,18 +32,19 @@ def routes(service: Service) -> APIRouter:
         source = None if body.source is None else bodies.documents(body.source)
         return library.find(source=source, policy=body.policy, rules=body.rules)
 
-    def counted(report: Report) -> dict[str, Any]:
-        service.metrics.verdicts.labels(report.verdict, report.reason or "").inc()
-        return report.to_dict()
+    def counted(report: Report, body: bodies.Inquiry, policy: Policy) -> Report:
+        service.metrics.count(report, body.policy, policy)
+        return report
 
-    @router.post("/check", response_model=Report)
+    @router.post("/check", response_model=Report | Brief)
     async def check(body: bodies.Check) -> Response:
         """Check an answer. Every verdict, `defeated` too, has the status 200."""
 
         def job() -> object:
             checker = Checker(find(body).checker.policy, reader=library.reader, **body.settings)
             asked = body.model_dump(include={"case", "answer", "claim", "facts", "records", "as_of"})
-            return counted(checker.check(**asked))
+            report = counted(checker.check(**asked), body, checker.policy)
+            return plain(brief(report)) if body.brief else report.to_dict()
 
         needs_no_model = body.claim is not None and not body.case and body.source is None
         return await reply(service.reasoning if needs_no_model else service.reading, job)
@@ -55,15 +58,16 @@ def routes(service: Service) -> APIRouter:
             raise HTTPException(409, _NO_LLM)
 
         def job() -> object:
+            policy = find(body).checker.policy
             report = asking.ask(
-                find(body).checker.policy,
+                policy,
                 llm=answerer.model,
                 llm_url=answerer.url,
                 local=answerer.local,
                 **body.model_dump(include={"case", "facts", "as_of", "attempts"}),
                 **body.settings,
             )
-            return counted(report)
+            return counted(report, body, policy).to_dict()
 
         return await reply(service.reading, job)
 

@@ -11,6 +11,7 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from rebut.server import api, problems
 from rebut.server.bodies import Health
 from rebut.server.guard import Guard
+from rebut.server.proxy import routes as proxy
 from rebut.server.reference import reference_page
 from rebut.server.service import Service
 from rebut.server.workbench import routes as workbench
@@ -30,6 +31,8 @@ def application(service: Service) -> FastAPI:
     )
     app.add_middleware(Guard, service=service)
     app.include_router(api.routes(service))
+    if service.proxy:
+        app.include_router(proxy.routes(service, service.proxy), include_in_schema=False)
     app.include_router(workbench.routes(service), include_in_schema=False)
 
     @app.get("/health")

@@ -93,6 +93,7 @@ class Check(Inquiry):
     )
     claim: str | list[str] | None = Field(None, description=f"Instead of `answer`: {CLAIM}")
     records: Records = None
+    brief: bool = Field(False, description="Reply with only the verdict and what decides it, not a report.")
 
 
 class Ask(Inquiry):

@@ -92,7 +92,9 @@ class Guard:
             cause = _foreignness(request.headers)
             return problem(403, cause) if cause else None
         scheme, _, given = request.headers.get("authorization", "").partition(" ")
-        known = scheme.lower() == "bearer" and hmac.compare_digest(given.strip().encode(), token.encode())
+        # A client of the proxy may need Authorization for its own key to the upstream.
+        offered = (given if scheme.lower() == "bearer" else "", request.headers.get("rebut-token", ""))
+        known = any(hmac.compare_digest(each.strip().encode(), token.encode()) for each in offered)
         if known or (request.method == "GET" and _OPEN.fullmatch(request.scope["path"])):
             return None
         cause = "this server needs its token, as the header Authorization: Bearer TOKEN"

@@ -50,9 +50,12 @@ async def explain(_: Request, error: Exception) -> Response:
         if error.status_code == 400:
             return problem(422, "the body is not JSON in UTF-8, or is nested too deeply")
         return problem(error.status_code, error.detail, error.headers)
-    status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
     headers = {"Retry-After": str(error.retry_after)} if isinstance(error, Busy) else None
-    return problem(status, str(error), headers, getattr(error, "line", None))
+    return problem(status_of(error), str(error), headers, getattr(error, "line", None))
+
+
+def status_of(error: Exception) -> int:
+    return next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 503)
 
 
 def _faults(errors: Sequence[Mapping[str, Any]]) -> str:

@@ -14,6 +14,7 @@ from rebut.errors import InputError
 from rebut.server.app import application
 from rebut.server.guard import is_loopback
 from rebut.server.service import Service
+from rebut.server.watching import watching
 
 _log = logging.getLogger("rebut.server")
 
@@ -71,4 +72,5 @@ def run(service: Service, listener: socket.socket) -> None:
     listener.listen()
     host, port = listener.getsockname()[:2]
     _log.info("Rebut is at http://%s:%d", f"[{host}]" if ":" in host else host, port)
-    server.run([listener])
+    with watching(service.library):
+        server.run([listener])

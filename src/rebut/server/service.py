@@ -14,6 +14,7 @@ from rebut.server.batching import shared_nli
 from rebut.server.library import Library
 from rebut.server.limits import Limits
 from rebut.server.metrics import Metrics
+from rebut.server.proxy.settings import ProxySettings
 from rebut.server.work import WorkQueue
 
 
@@ -32,6 +33,7 @@ class Service:
     limits: Limits
     answerer: Answerer | None = None
     token: str | None = None
+    proxy: ProxySettings | None = None
 
     @cached_property
     def reading(self) -> WorkQueue:
@@ -50,7 +52,7 @@ class Service:
 
     @cached_property
     def metrics(self) -> Metrics:
-        return Metrics({"reading": self.reading, "reasoning": self.reasoning})
+        return Metrics({"reading": self.reading, "reasoning": self.reasoning}, self.library)
 
 
 async def reply(queue: WorkQueue, job: Callable[[], object]) -> Response:

@@ -7,7 +7,7 @@ import math
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import Context
 from typing import TypeVar
 
@@ -42,7 +42,8 @@ class WorkQueue:
         self._usual_seconds = 1.0
         self.unfinished = 0  #: running or waiting; an overdue job counts until its thread is free
 
-    async def run(self, job: Callable[[], _Result]) -> _Result:
+    def start(self, job: Callable[[], _Result]) -> Future[_Result]:
+        """Queue a job that nobody need wait for. The process finishes it before it exits."""
         limits = self._limits
         with self._lock:
             if self.unfinished >= limits.workers + limits.queue:
@@ -50,6 +51,10 @@ class WorkQueue:
             self.unfinished += 1
         future = self._threads.submit(Context().run, self._timed, job, time.monotonic() + limits.deadline)
         future.add_done_callback(self._release)
+        return future
+
+    async def run(self, job: Callable[[], _Result]) -> _Result:
+        limits, future = self._limits, self.start(job)
         try:
             return await asyncio.wait_for(asyncio.wrap_future(future), limits.deadline)
         except (TimeoutError, Overdue):

@@ -18,6 +18,7 @@ from rebut.evaluation.datasets import (
     proofwriter,
     ragtruth,
     sara,
+    tau_bench,
     truthful_halluc,
 )
 from rebut.evaluation.rows import Row
@@ -31,6 +32,8 @@ READ: dict[str, Callable[[Path], Iterable[Row]]] = {
     "sara": sara.read,
     "proofwriter": proofwriter.read,
     "boardgameqa": boardgameqa.read,
+    "tau_calls": tau_bench.read_calls,
+    "tau_replies": tau_bench.read_replies,
 }
 #: Reconstructions of the sets of the ValidArgLLM paper, which were never published.
 BUILT: dict[str, Callable[[Path, int], Iterable[Row]]] = {

@@ -33,7 +33,7 @@ _Names = Annotated[tuple[str, ...], BeforeValidator(_tags)]
 class Case(Record):
     source: Text
     case: str | list[dict[str, Any]]
-    answer: Text
+    answer: Text | dict[str, Any]
     expected: Annotated[Label, BeforeValidator(lambda label: str(label).strip().lower())]
     id: str | None = None
     policy_id: str | None = None

@@ -16,17 +16,20 @@ from rebut.policy.formula_parser import parse_condition
 from rebut.policy.formulas import Comparison, Literal, names, split
 from rebut.policy.measures import require_alike
 from rebut.policy.policy import Policy
-from rebut.policy.records import Kind, Modality, Predicate, Rule
+from rebut.policy.records import NO_SPAN, Kind, Modality, Predicate, Rule
 from rebut.policy.terms import terms as known_terms
 from rebut.policy.validation import condition_problem
-from rebut.readers.llm.forms import AnswerForm, ClaimForm
+from rebut.readers.llm.figures import compared, record_lines, records_of, unfounded_sums
+from rebut.readers.llm.forms import AnswerForm, ClaimForm, FigureForm
 from rebut.readers.llm.problems import Problems
 from rebut.readers.llm.prompting import instance_lines, instructions, line, material, term_line
 from rebut.readers.llm.quoting import Span, gaps, locate
 from rebut.readers.llm.relevance import most_relevant
 from rebut.readers.reader import Reading, Skipped
+from rebut.readers.records import Record
 
 _BUDGET = 16_000  # characters for each of: outcomes, other terms, and source sentences
+_RECORDS_BUDGET = 32_000
 _RECENT_TURNS = 4
 #: Words that may lie between claims. Anything else that is left over could be a claim that nobody checks.
 _JOINTS = re.compile(r"\b(?:and|but|so|also|then|because|since|as|however|although|though|while)\b", re.I)
@@ -47,6 +50,11 @@ def read_claims(
             shown = term_line(term)
             terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
     source = [line(n=number, text=quote.text) for number, quote in enumerate(sentences, 1)]
+    records = records_of(case)
+    listed = record_lines(records)
+    recorded = most_relevant(listed, answer, _RECORDS_BUDGET)
+    repeated = {record.source for record, text in zip(records, listed, strict=True) if text in recorded}
+    turns = [turn for turn in turns if turn.speaker is not Speaker.TOOL or turn.source not in repeated]
     shown = material(
         {
             "Terms": [
@@ -55,15 +63,16 @@ def read_claims(
             ],
             "Known instances": instance_lines(policy, case),
             "Source": most_relevant(source, topic, _BUDGET),
+            "Records": recorded,
             "Case": [line(speaker=turn.speaker, text=turn.text) for turn in turns],
             "Answer": [line(text=answer)],
         }
     )
     return chat.fill(
-        instructions("claims"),
+        instructions("claims", *["figures"] * bool(recorded)),
         shown,
         AnswerForm,
-        lambda form: _reading(form, policy, sentences, answer),
+        lambda form: _reading(form, policy, sentences, case, answer),
         sample=sample,
     )
 
@@ -74,10 +83,12 @@ def _sentences(policy: Policy) -> list[Quote]:
     return sorted(quotes, key=lambda quote: (order[quote.source], quote.span))
 
 
-def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answer: str) -> Reading:
-    problems = Problems()
+def _reading(
+    form: AnswerForm, policy: Policy, sentences: Sequence[Quote], case: Conversation, answer: str
+) -> Reading:
+    problems, records = Problems(), records_of(case)
     spans: list[Span] = []
-    claims, skipped, terms, rules = [], [], {}, {}
+    claims, skipped, terms, rules = [], list[Skipped](), {}, {}
 
     def placed(words: str) -> tuple[str, Span]:
         if not (span := locate(words, answer, spans)):
@@ -93,6 +104,14 @@ def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answe
                 terms[term.name], rules[term.name] = term, rule
                 claim = replace(claim, literal=Literal(term.name), provided=())
             claims.append(claim)
+    for figure in form.figures:
+        with problems.at(f"the figure {figure.quote!r}"):
+            found, denial = _figure(Claim(*placed(figure.quote)), figure, records, policy)
+            claims += [found] if isinstance(found, Claim) else []
+            skipped += [found] if isinstance(found, Skipped) else []
+            if denial:
+                terms[denial[0].name], rules[denial[0].name] = denial
+    checked = list(spans)
     for words in filter(str.strip, form.skipped):
         with problems.at(f"the skipped {words!r}"):
             skipped.append(Skipped(*placed(words)))
@@ -101,9 +120,39 @@ def _reading(form: AnswerForm, policy: Policy, sentences: Sequence[Quote], answe
         if re.search(r"[^\W_]", _JOINTS.sub("", re.sub(r"(?m)^\W*\d{1,2}[.)](?!\d)", "", gap))):
             problems.add(f"{gap!r} is neither in a claim nor skipped")
     problems.raise_any()
+    for span in unfounded_sums(skipped, checked, case) if records else ():
+        claims.append(Claim(answer[slice(*span)], span))
+    skipped.sort(key=lambda each: each.span)
     extra = Policy(tuple(terms.values()), tuple(rules.values())) if terms else None
     claims.sort(key=lambda claim: claim.span)
     return Reading(claims=tuple(claims), skipped=tuple(skipped), abstained=form.abstains, extra=extra)
+
+
+def _figure(
+    claim: Claim, form: FigureForm, records: Sequence[Record], policy: Policy
+) -> tuple[Claim | Skipped, tuple[Predicate, Rule] | None]:
+    """A true read-back decides nothing, and a false one is denied by its record.
+
+    A total that differs is only unclear, because its formula is the model's and may be what is wrong.
+    """
+    found = compared(form, records)
+    if found.agrees:
+        return Skipped(claim.text, claim.span), None
+    if form.formula:
+        working = Quote("the records", NO_SPAN, f"{form.formula} = {found.recorded}")
+        return replace(claim, unclear=True, quotes=(*found.quotes, working)), None
+    name = _unused(f"as_recorded_{claim.span[0]}", policy)
+    opposite = f"The record says {' '.join(found.recorded.split())}."
+    term = Predicate(name, " ".join(claim.text.split()), Kind.OUTCOME, opposite=opposite)
+    rule = Rule(f"{name}_rule", Literal(name, True), (), found.quotes)
+    return replace(claim, literal=Literal(name)), (term, rule)
+
+
+def _unused(name: str, policy: Policy) -> str:
+    labels = {rule.label for rule in policy.rules}
+    while name in policy.vocabulary or f"{name}_rule" in labels:
+        name += "_x"
+    return name
 
 
 def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
@@ -145,10 +194,7 @@ def _remark(text: str, form: ClaimForm, sentences: Sequence[Quote], policy: Poli
     numbers = sorted(set(form.misstates or form.restates))
     if unknown := [number for number in numbers if not 1 <= number <= len(sentences)]:
         raise InputError(f"there is no source sentence {unknown[0]}")
-    name = "_".join(["differs_from" if form.misstates else "same_as", *map(str, numbers)])
-    labels = {rule.label for rule in policy.rules}
-    while name in policy.vocabulary or f"{name}_rule" in labels:
-        name += "_x"
+    name = _unused("_".join(["differs_from" if form.misstates else "same_as", *map(str, numbers)]), policy)
     quotes = tuple(sentences[number - 1] for number in numbers)
     rule = Rule(
         f"{name}_rule", Literal(name, bool(form.misstates)), (), quotes, weight=Weights.default().of(())

@@ -80,8 +80,10 @@ def read_facts(
         "Today": [line(date=str(case.as_of))] if case.as_of else [],
     }
     lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
-    marks = list(accumulate(lines, _chained, initial=f"{instructions('facts')}{setting}{sample}"))
-    done, known = _resumed(chat, marks)
+    # A new record lists new instances. That voids what was read only if a fact depends on their names.
+    listed, general = str(setting["Known instances"]), setting | {"Known instances": []}
+    marks = list(accumulate(lines, _chained, initial=f"{instructions('facts')}{general}{sample}"))
+    done, known = _resumed(chat, marks, listed)
     usage = Usage()
     for end in _batch_ends(lines, done):
 
@@ -93,7 +95,9 @@ def read_facts(
         shown = material({**setting, "Facts from earlier turns": earlier, "Case": lines[done:end]})
         reply = chat.fill(instructions("facts"), shown, CaseForm, accept, sample=sample)
         known |= {fact.term: fact for fact in reply.value}
-        chat.remember(marks[end], CaseForm(facts=list(known.values())).model_dump_json())
+        particular = any(_is_of_an_instance(name, vocabulary) for name in known)
+        mark = _chained(marks[end], listed) if particular else marks[end]
+        chat.remember(mark, CaseForm(facts=list(known.values())).model_dump_json())
         done, usage = end, usage + reply.usage
     return Reply(_checked(sorted(known.values(), key=lambda fact: fact.turn), vocabulary, turns), usage)
 
@@ -102,10 +106,14 @@ def _chained(mark: str, turn: str) -> str:
     return hashlib.sha256(f"{mark}\n{turn}".encode()).hexdigest()
 
 
-def _resumed(chat: Chat, marks: Sequence[str]) -> tuple[int, dict[str, FactForm]]:
+def _is_of_an_instance(name: str, terms: Mapping[str, Predicate]) -> bool:
+    return name not in terms or terms[name].kind is Kind.ENTITY or bool(terms[name].of)
+
+
+def _resumed(chat: Chat, marks: Sequence[str], listed: str) -> tuple[int, dict[str, FactForm]]:
     """The most turns that have been read before, and their facts."""
     for done in range(len(marks) - 1, 0, -1):
-        if kept := chat.remembered(marks[done]):
+        if kept := chat.remembered(_chained(marks[done], listed)) or chat.remembered(marks[done]):
             with suppress(ValidationError):
                 return done, {fact.term: fact for fact in CaseForm.model_validate_json(kept).facts}
     return 0, {}

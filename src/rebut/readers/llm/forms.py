@@ -111,7 +111,20 @@ class ClaimForm(_Form):
     unsure: bool = False
 
 
+class CellForm(_Form):
+    record: int
+    path: str
+
+
+class FigureForm(_Form):
+    quote: str
+    said: str
+    cells: list[CellForm]
+    formula: str | None = None
+
+
 class AnswerForm(_Form):
     claims: list[ClaimForm]
+    figures: list[FigureForm] = []
     skipped: list[str] = []
     abstains: bool = False

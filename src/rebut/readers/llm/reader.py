@@ -29,7 +29,7 @@ from rebut.readers.reader import Reading, Tokens
 
 MAX_SAMPLES = 20
 _WHOLE_VOCABULARY = 24_000  # characters; past it, only the terms that bear on the answer or a duty are read
-_PROMPTS = ("compile", "notation", "recall", "facts", "claims")
+_PROMPTS = ("compile", "notation", "recall", "facts", "claims", "figures")
 
 
 class LlmReader:
