@@ -8,6 +8,7 @@ import pytest
 
 import rebut
 from rebut.checking.brief import brief
+from rebut.checking.guarding import inspect_reply
 from rebut.policy.case import Fact
 from tests.checking.orders import Scripted, call
 
@@ -220,3 +221,9 @@ def test_what_records_settle(case, answer, expected):
 )
 def test_what_words_settle(case, answer, said, expected):
     assert check(case, answer, Scripted(*(Fact(each, True) for each in said))) == expected
+
+
+def test_a_held_call_is_told_which_lookup_it_lacks():
+    checker = rebut.Checker(policy(), reader=Scripted())
+    found = inspect_reply(checker, held(), bags(3, 1), as_of="2024-05-15T15:00")
+    assert found.objection.endswith('{"record": "customer", "tools": ["get_user_details"]}')

@@ -91,7 +91,7 @@ def totals(inner):
     sums = record(
         Total, function=st.sampled_from(["sum", "max"]), entity=names, where=tuples(inner), value=expressions
     )
-    return counts | sums | st.builds(Total, st.just("position"), names)
+    return counts | sums | st.builds(Total, st.just("position"), names.filter(lambda name: "[" not in name))
 
 
 paths = st.sampled_from(["$", "$.a[*]", "$['a \"b']"])

@@ -22,7 +22,7 @@ def test_the_pages_program_reads():
 
 def test_the_page_on_bindings_runs():
     page = (Path(__file__).parents[2] / "docs/bindings.md").read_text(encoding="utf-8")
-    blocks = dict(re.findall(r"^```(\w*)\n(.*?)^```", page, re.S | re.M))
+    blocks = dict(reversed(re.findall(r"^```(\w*)\n(.*?)^```", page, re.S | re.M)))  # the first of each kind
     names = {"rebut": rebut, "policy": Policy.parse(blocks["delp"])}
     exec(blocks["python"], names)
     assert (names["by_claim"].verdict, names["by_call"].verdict) == ("confirmed", "defeated")

@@ -4,7 +4,6 @@ import pytest
 
 from rebut.errors import InputError
 from rebut.server.library import Library
-from rebut.server.watching import watching
 from tests.checking.bookings import FOLDER, NOW, cancel, looked_up
 from tests.checking.cases import LAPTOPS, FormalReader
 from tests.server.hosting import until
@@ -25,7 +24,7 @@ def edit(file, old, new):
 
 def verdict(api):
     for _ in range(2):
-        api.service.library.refresh()
+        api.service.library.shelf.refresh()
     return api.post("/v1/check", json=CHECK).json()["verdict"]
 
 
@@ -48,7 +47,7 @@ def test_a_brief_reply_and_the_metrics_name_the_rule(host, file):
 def test_a_changed_file_is_served_once_it_has_stopped_changing(host, file):
     api = host(policies=file.parent)
     edit(file, "> 24 hours", "> 30 days")
-    api.service.library.refresh()
+    api.service.library.shelf.refresh()
     assert api.post("/v1/check", json=CHECK).json()["verdict"] == "defeated"
     assert verdict(api) == "confirmed"
 
@@ -75,6 +74,7 @@ def test_a_broken_policy_leaves_the_old_in_service_and_says_so_once(host, file, 
 
 def test_a_deleted_policy_is_not_replaced_by_its_own_source(host, file):
     api = host(policies=file.parent)
+    file.with_suffix(".md").write_text(LAPTOPS)
     file.unlink()
     assert (verdict(api), is_stale(api)) == ("defeated", True)
 
@@ -88,7 +88,7 @@ def test_no_server_starts_on_a_policy_whose_source_has_changed(file):
 
 def test_the_watcher_finds_a_new_file(file):
     library = Library(FormalReader(), file.parent)
-    with watching(library, 0.01):
+    with library.shelf.watching(0.01):
         file.with_name("laptops.delp").write_text(LAPTOPS)
         until(lambda: "laptops" in library.named)
     assert list(library.named) == ["bookings", "laptops"]

@@ -41,7 +41,7 @@ def brief(report: Report) -> Brief:
         reason=report.reason,
         defeat_probability=report.defeat_probability,
         claim=_cut(claim.text),
-        rule=step and _label(step),
+        rule=_label(step) if step else None,
         quote=_cut(quotes[0].text if quotes else None),
         instead=_cut(claim.instead),
         question=_cut(next(iter(claim.questions), None)),

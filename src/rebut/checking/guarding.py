@@ -11,6 +11,8 @@ from rebut.checking.correction import findings
 from rebut.checking.report import Reason, Report
 from rebut.documents.conversation import Case, Conversation, Speaker
 from rebut.documents.messages import ToolCall, read_reply
+from rebut.policy.policy import Policy
+from rebut.policy.records import Closing
 from rebut.readers.calls import CallError
 from rebut.readers.llm.prompting import instructions, line, material
 
@@ -40,17 +42,16 @@ def inspect_reply(
     words, calls = read_reply(reply)
     if not calls and (calls_only or not words.strip()):
         return Inspection()
+    conversation = _without_objections(Conversation.of(case))
     try:
-        report = checker.check(
-            case=_without_objections(Conversation.of(case)),
-            answer=calling(calls) if calls_only else reply,
-            as_of=as_of,
-        )
+        report = checker.check(case=conversation, answer=calling(calls) if calls_only else reply, as_of=as_of)
     except CallError as error:
         return Inspection(None, _objection(material({"Unreadable call": [line(problem=str(error))]})))
-    return Inspection(
-        report, None if report.passes(allow=[*allow, *ROUTINE]) else _objection(findings(report))
-    )
+    if report.passes(allow=[*allow, *ROUTINE]):
+        return Inspection(report)
+    waits = any(claim.reason is Reason.MISSING_FACT for claim in report.claims)
+    lookups = material({"Not yet looked up": _lookups(checker.policy, conversation) if waits else ()})
+    return Inspection(report, _objection(findings(report), lookups))
 
 
 def calling(calls: Sequence[ToolCall]) -> dict[str, object]:
@@ -58,8 +59,18 @@ def calling(calls: Sequence[ToolCall]) -> dict[str, object]:
     return {"role": "assistant", "tool_calls": [{"function": each._asdict()} for each in calls]}
 
 
-def _objection(found: str) -> str:
-    return f"{_MARK} {instructions('held')}\n\n{found}"
+def _objection(*sections: str) -> str:
+    return "\n\n".join([f"{_MARK} {instructions('held')}", *filter(None, sections)])
+
+
+def _lookups(policy: Policy, case: Conversation) -> list[str]:
+    """The tools that return a record that the policy reads, and that the agent has not called."""
+    called = {turn.call.name for turn in case.turns if turn.call}
+    return [
+        line(record=term.meaning, tools=term.returned_by)
+        for term in policy.predicates
+        if term.returned_by and term.closing is not Closing.COMPLETE and called.isdisjoint(term.returned_by)
+    ]
 
 
 def _without_objections(case: Conversation) -> Conversation:

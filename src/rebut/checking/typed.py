@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from rebut.checking.known import beside, known_claim, known_facts, require_instances
@@ -14,6 +14,7 @@ from rebut.policy.case import Claim, Fact
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind
 from rebut.readers.calls import call_text, read_call
+from rebut.readers.history import read_history
 from rebut.readers.reader import Skipped
 from rebut.readers.records import Miss, Record, RecordReader, given_records
 
@@ -109,18 +110,11 @@ class Typed:
         return datetime.now(stamps[0].tzinfo).replace(microsecond=0) if stamps else date.today()
 
     def _read_records(self, policy: Policy, records: object) -> None:
-        reader, turns = RecordReader(policy), []
-        for turn in self.case.turns:
-            record = Record.of(turn)
-            turns.append(replace(turn, bound=True) if record and reader.read(record) else turn)
+        reader, self.case = read_history(policy, self.case)
         for record in () if records is None else given_records(records):
             if not reader.read(record):
                 raise InputError(_no_match(record, reader))
-        self.case, self.recorded, self.unmatched = (
-            replace(self.case, turns=tuple(turns)),
-            reader.facts,
-            reader.unmatched,
-        )
+        self.recorded, self.unmatched = reader.facts, reader.unmatched
 
 
 def _no_match(record: Record, reader: RecordReader) -> str:

@@ -13,8 +13,7 @@ def mcp(policies: Policies = None, llm: options.Llm = None, llm_url: options.Llm
     require("mcp", extra="serve", purpose="rebut mcp")
     from rebut.server.library import Library, reader_for
     from rebut.server.mcp import mcp_server
-    from rebut.server.watching import watching
 
     library = Library(reader_for(llm, llm_url), policies)
-    with watching(library):
+    with library.shelf.watching():
         mcp_server(library).run()

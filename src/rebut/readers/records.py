@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import copy
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -79,6 +80,12 @@ class RecordReader:
         self._parts: dict[str, list[Predicate]] = {}
         for each in (each for each in policy.predicates if each.path):
             self._parts.setdefault(each.of, []).append(each)
+
+    def copy(self) -> RecordReader:
+        """A reader that goes on from here, and leaves this one as it is."""
+        other = copy.copy(self)
+        other._facts, other._found, other.unmatched = {**self._facts}, {*self._found}, {**self.unmatched}
+        return other
 
     @property
     def stated(self) -> tuple[Fact, ...]:

@@ -64,6 +64,6 @@ class Metrics:
 
     def text(self) -> bytes:
         self._stale.clear()
-        for name in {*self._library.named, *self._library.problems}:
-            self._stale.labels(name).set(name in self._library.problems)
+        for name in {*self._library.named, *self._library.shelf.problems}:
+            self._stale.labels(name).set(name in self._library.shelf.problems)
         return generate_latest(self._registry)

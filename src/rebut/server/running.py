@@ -14,7 +14,6 @@ from rebut.errors import InputError
 from rebut.server.app import application
 from rebut.server.guard import is_loopback
 from rebut.server.service import Service
-from rebut.server.watching import watching
 
 _log = logging.getLogger("rebut.server")
 
@@ -72,5 +71,5 @@ def run(service: Service, listener: socket.socket) -> None:
     listener.listen()
     host, port = listener.getsockname()[:2]
     _log.info("Rebut is at http://%s:%d", f"[{host}]" if ":" in host else host, port)
-    with watching(service.library):
+    with service.library.shelf.watching():
         server.run([listener])

@@ -95,7 +95,7 @@ def ragtruth_sound(path: Path) -> Iterator[Sample]:
     """RAGTruth's unmarked answers, which stand for ordinary, sound ones. Nobody labelled their reasoning."""
     for row in ragtruth.read(path):
         if row.expected is Label.CONFIRMED:
-            yield Sample(row.id, row.source_id, row.answer, fallacious=False, tags=row.tags)
+            yield Sample(row.id, row.source_id, row.answer_text, fallacious=False, tags=row.tags)
 
 
 READ: dict[str, Callable[[Path], Iterable[Sample]]] = {

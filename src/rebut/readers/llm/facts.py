@@ -81,7 +81,7 @@ def read_facts(
     }
     lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
     # A new record lists new instances. That voids what was read only if a fact depends on their names.
-    listed, general = str(setting["Known instances"]), setting | {"Known instances": []}
+    listed, general = str(setting["Known instances"]), (setting["Terms"], setting["Today"])
     marks = list(accumulate(lines, _chained, initial=f"{instructions('facts')}{general}{sample}"))
     done, known = _resumed(chat, marks, listed)
     usage = Usage()
