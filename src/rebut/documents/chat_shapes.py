@@ -13,7 +13,10 @@ from rebut.documents.transcripts import Speaker
 from rebut.errors import InputError
 
 _HOLDER = re.compile(r"messages|chats?|conversations?|turns|transcript|dialog(ue)?|utterances|chathistory")
-_BOTS_FIELD = re.compile(r"(assistant|(chat)?bot|ai|gpt|agent|reply|response|answer|completion|output)\w*")
+_BOTS_FIELD = re.compile(
+    r"(assistant|(chat)?bot|ai|gpt|agent|reply|response|answer|completion|output|generat(ion|ed))\w*"
+    r"|a|chosen|prediction"
+)
 _LATEST_TURN = {"question", "query", "input", "userinput", "prompt", "message", "case"}
 _TALK = re.compile(r"\?|\b(?:I|my|me|we|you|your)\b", re.I)
 
@@ -26,14 +29,23 @@ _FIELD = "|".join((*SPEAKER_FIELDS, "type"))
 _MARKED_UP = re.compile(
     rf"""\b(?:{_FIELD})\\?["']?\s?[:=]\s*\\?["'](?:{_BOT})\\?["']"""
     rf"|^[ \t-]*(?-i:(?:role|sender|speaker): (?:{_BOT}))[ \t\r]*$"
-    r"|\bAIMessage\(|<\|im_start\|>|<\|start_header_id\|>|<start_of_turn>|\[/INST\]",
+    r"|\bAIMessage\(|<\|im_start\|>|<\|start_header_id\|>|<start_of_turn>|\[/INST\]"
+    rf"|</(?:{_BOT})>|^(?:ChatGPT|Claude|Gemini|Copilot) said:|^#+ Response:"
+    # Questions of the user's, as against a form that asks them and has the user's answers.
+    r"|^Q(?:uestion)?:(?=.{0,500}\b(?:I|my)\b).*+\s++A(?:nswer)?:.{0,500}\byour?\b",
     re.I | re.M,
 )
 _BOTS_LINE = re.compile(rf"(?:^|[.!?\]] )[ *]*(?!model)(?:{_BOT})\**:", re.I | re.M)
 #: A speaker's name as a heading, a tag, a table's cell or a label that no transcript has.
 _BEFORE_NAME = r"^[^\w\n]*(?:\d[\d:/ .TZ-]{0,30}[^\w\n]{1,4})?"
 _AFTER_NAME = r"""(?: said)?["'*]*(?:[,;\t>\]]|[:：]\S| ?\|| [-–—] |:?\r?$)"""
-_LABELS = [re.compile(f"{_BEFORE_NAME}(?:{names}){_AFTER_NAME}", re.I | re.M) for names in (_BOT, _USER)]
+_LABELS = [
+    re.compile(
+        rf"{_BEFORE_NAME}(?:{names}){_AFTER_NAME}|^[ \t]*[-*•] \**(?!model)(?:{names})\**:\** .*[.?!]",
+        re.I | re.M,
+    )
+    for names in (_BOT, _USER)
+]
 
 
 def structure_of(text: str) -> object:
