@@ -28,6 +28,15 @@ def lines(html):
             ["Can I?", "No."],
         ),
         ("<details><summary>Can I?</summary>No.</details>", ["Can I?", "No."]),
+        (
+            "<style>:root{--a:line-through} p{--B:var(--a)} i{text-decoration:var(--B)}"
+            "b{display:var(--unset, none)}</style><p>In <i>60</i> <b>45</b> 30 days.",
+            ["In 30 days."],
+        ),
+        (
+            "<p style='color:transparent'>Old.<p style='color:transparent;background:url(a.png)'>New.",
+            ["New."],
+        ),
         ("<p>One.</p></body></html><p>Two.</p>", ["One.", "Two."]),
         ("<p>It costs £50<sup>1</sup> for re<i>fund</i>s.", ["It costs £50¹ for refunds."]),
         (

@@ -23,10 +23,12 @@ _DEEPEST_RULE = 8
 _PROPERTY = re.compile(
     r"display|visibility|opacity|text-decoration|vertical-align|content|clip(-path)?|position|left|top"
     r"|font-(size|family)|(max-)?height|overflow(-y)?|list-style-type|mso-hide|color"
-    r"|background(-color|-image)?|transition|animation(-name)?|transform"
+    r"|background(-color|-image)?|transition|animation(-name)?|transform|--.+"
 )
 _ALIASES = {"text-decoration-line": "text-decoration", "list-style": "list-style-type"}
 _WHITE = re.compile(r"white|#fff(?:fff)?|rgb\(255, ?255, ?255\)")
+_CLEAR = re.compile(r"transparent|rgba\([\d, ]+, ?0\)")
+_VARIABLE = re.compile(r"var\(\s*(--[\w-]+)\s*(?:,([^()]*))?\)")
 _WIDTH = re.compile(r"(min-|max-)?(?:device-)?width\s*(:|[<>]=?)\s*(\d+(?:\.\d+)?)(px|r?em)")
 #: The part of a selector that a click or the pointer makes true.
 _STATE = re.compile(
@@ -57,8 +59,22 @@ class Styles:
             declared = [(part, *declaration) for part, own in matched for declaration in own]
             for part, name, value, _ in sorted(declared, key=lambda each: each[3]):
                 self._styles.setdefault((element, part), {})[name] = value
+            for part in {part for part, name, value, _ in declared if name[0] != "-" and "var(" in value}:
+                own = self._styles[element, part]
+                own |= {name: self._resolved(value, element) for name, value in own.items() if name[0] != "-"}
             if element.get("id") in controlled or (declared and opening.match(wrapper)):
                 self._openable.add(element)
+
+    def _resolved(self, value: str, element: Element) -> str:
+        """With its custom properties filled in. One that no sheet sets, and that has no fallback, stays."""
+
+        def inherited(found: re.Match[str]) -> str:
+            styles = map(self.of, (element, *element.iterancestors()))
+            return next((each[found[1]] for each in styles if found[1] in each), found[2] or found[0]).strip()
+
+        for _ in range(_DEEPEST_RULE):
+            value = _VARIABLE.sub(inherited, value[:500])
+        return value
 
     def of(self, element: Element, part: str | None = None) -> Style:
         """`part` is a pseudo-element, such as "before"."""
@@ -78,7 +94,15 @@ class Styles:
             or ((is_cut or style.get("opacity") == "0") and not moves)  # what moves is about to be shown
             or (style.get("font-size") == "0" and len(element) == 0)  # on a row, it only closes the gaps
             or self._is_white_on_white(element)
+            or (self._is_transparent(element) and not moves)
         )
+
+    def _is_transparent(self, element: Element) -> bool:
+        """Transparent letters over a background may be cut out of it, as a gradient's are."""
+        if not _CLEAR.fullmatch(self.of(element).get("color", "")) or len(element):
+            return False
+        holders = (each for each in (element, element.getparent()) if each is not None)
+        return not any(name.startswith("background") for each in holders for name in self.of(each))
 
     def _is_white_on_white(self, element: Element) -> bool:
         if not _WHITE.fullmatch(self.of(element).get("color", "")) or len(element):

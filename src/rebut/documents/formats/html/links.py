@@ -44,7 +44,8 @@ class Links:
     def _returns(self, note: Element) -> Iterator[Element]:
         for link in note.iter("a"):
             target = self._target(link)
-            if target is not None and self._order[target] < self._order[note] and len(text_of(link)) < 7:
+            leads_back = target is not None and self._order[target] < self._order[note]
+            if (leads_back and len(text_of(link)) < 7) or text_of(link).startswith("↩"):
                 yield link
 
 
