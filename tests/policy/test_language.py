@@ -195,3 +195,14 @@ def test_the_stored_program_of_version_2_reads_and_decides():
     program = CaseProgram.parse(text)
     assert program.to_text() == text
     assert decide(program).claims[0].instead.startswith("Collecting the order costs £40 (order A1).")
+
+
+def test_the_article_before_a_choice_fits_its_value():
+    policy = Policy.parse(
+        'format rebut-policy 2\nchoice tier: "You are a ___ member."\n  @value elite\n  @value basic\n'
+        'outcome lounge: "You may use the lounge."\nlounge -< tier is elite.\n~lounge -< tier is not elite.\n'
+    )
+    assert [each.text for each in entries("lounge", policy)] == [
+        "If you are an elite member, then you may use the lounge.",
+        "If it is not true that you are an elite member, then it is not true that you may use the lounge.",
+    ]

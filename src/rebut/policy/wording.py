@@ -45,6 +45,7 @@ _OF_DATES = {
     ">=": "on or after",
     ">": "after",
 }
+_ARTICLE = re.compile(rf"\b([Aa])n? (?={BLANK})")
 _MOST_OFFERED = 8
 _SIGNS = {"*": "×", "/": "÷", "-": "−", "+": "+"}
 
@@ -127,8 +128,17 @@ def filled(name: str, words: str, vocabulary: Vocabulary) -> str:
     meaning = vocabulary[name].meaning if name in vocabulary else ""
     if words.startswith("a date ") and f"on {BLANK}" in meaning:
         meaning, words = meaning.replace(f"on {BLANK}", BLANK), words.removeprefix("a date ")
+    if article := _article(words):
+        meaning = _ARTICLE.sub(lambda found: found[1] + article[1:] + " ", meaning, 1)
     text = meaning.replace(BLANK, words, 1) if BLANK in meaning else f"{name.replace('_', ' ')} is {words}."
     return text[:1].upper() + text[1:]
+
+
+def _article(words: str) -> str:
+    """The indefinite article for these words, or nothing where their spelling does not show their sound."""
+    if re.match(r"(?!eu|on[ec])[aeio][a-z]", words, re.I):
+        return "an"
+    return "a" if re.match(r"[B-DF-GJ-NP-TV-Zb-df-gj-np-tv-z][a-z]", words) else ""
 
 
 def stated(name: str, given: bool | Value | tuple[Value, ...], vocabulary: Vocabulary) -> str:
@@ -194,9 +204,10 @@ def _literal(literal: Literal, vocabulary: Vocabulary) -> str:
 def _comparison(comparison: Comparison, vocabulary: Vocabulary) -> str:
     left, operator, right = comparison.left, comparison.operator, comparison.right
     if isinstance(left, str) and isinstance(right, Symbol):
-        return filled(
-            left, "something other than " * (operator == "!=") + _option(left, right, vocabulary), vocabulary
-        )
+        option = _option(left, right, vocabulary)
+        if operator == "!=" and left in vocabulary and _ARTICLE.search(vocabulary[left].meaning):
+            return f"It is not true that {_lower(filled(left, option, vocabulary))}"
+        return filled(left, "something other than " * (operator == "!=") + option, vocabulary)
     if bound := Bound.of(comparison):
         words = value(bound.value)
         if bound.operator != "=":

@@ -14,7 +14,7 @@ from rebut.policy import english
 from rebut.policy.english import Entry
 from rebut.policy.policy import Policy
 from rebut.policy.records import BLANK, Closing, Kind, Predicate, Tool
-from rebut.policy.wording import clause, listed, plural, sentence
+from rebut.policy.wording import clause, listed, plural
 
 
 def show_policy(policy: Policy, console: Console | None = None) -> None:
@@ -118,7 +118,7 @@ def _described(term: Predicate, policy: Policy) -> str:
 def _tool(tool: Tool, policy: Policy) -> str:
     if tool.claim is None:
         return f"{tool.name} needs no check."
-    return f"{tool.name} may be called only if {clause(sentence(tool.claim, policy.vocabulary))}."
+    return f"{tool.name} may be called only if {english.condition(tool.claim, policy.vocabulary)}."
 
 
 def _worded(term: Predicate) -> str:
