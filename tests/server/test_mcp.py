@@ -91,4 +91,10 @@ def test_a_typed_claim_is_checked_against_records(tmp_path):
     (tmp_path / "orders.delp").write_bytes(orders.PATH.read_bytes())
     asked = {"claim": "refund[B2]", "records": orders.RECORD, "as_of": orders.NOW}
     assert call("check", asked, tmp_path).structured_content["verdict"] == "defeated"
+    asked = {
+        "answer": orders.call("refund_order", order_id="A1"),
+        "records": orders.RECORD,
+        "as_of": orders.NOW,
+    }
+    assert call("check", asked, tmp_path).structured_content["verdict"] == "confirmed"
     assert "regular or gold" in call("policies", {}, tmp_path).structured_content["orders"]["tier"]

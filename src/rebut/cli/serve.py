@@ -51,6 +51,9 @@ def serve(
     max_body: Annotated[
         int, typer.Option(min=1, metavar="BYTES", help="A larger request gets 413.")
     ] = Limits.body,
+    lazy: Annotated[
+        bool, typer.Option("--lazy", help="Load the model only when a request has words to read.")
+    ] = False,
     guard: Annotated[
         Path | None,
         typer.Option(
@@ -97,7 +100,7 @@ def serve(
     proxy = _proxy(context, guard)
     with running.reserve(host, port) as listener:
         library = Library(SharedReader() if local else reader_for(llm, llm_url), policies, guard)
-        if isinstance(library.reader, SharedReader) and not calls_only:
+        if isinstance(library.reader, SharedReader) and not (lazy or calls_only):
             typer.echo("Loading the model", err=True)
             library.reader.load()
         for name, entry in library.named.items():

@@ -67,7 +67,10 @@ def mcp_server(library: Library) -> MCPServer:
 
     @server.tool(annotations=_READS_ONLY)
     def check(
-        answer: Annotated[str, Field(description="Your draft, as the user would read it.")] = "",
+        answer: Annotated[
+            str | dict[str, Any],
+            Field(description="Your draft, as the user would read it, or a message with tool calls."),
+        ] = "",
         case: Annotated[
             str | list[dict[str, Any]],
             BeforeValidator(_case),
