@@ -101,6 +101,14 @@ def test_a_field_that_a_record_lacks_is_asked_for_even_in_an_exception():
         ),
         ({"records": edited(lambda o: o.update(id=[1]))}, "an identifier is one string or whole number"),
         ({"records": {"order": RECORD["orders"]}}, r"matches nothing; did you mean `\$.order\[\*\]`"),
+        (
+            {"records": edited(lambda o: o.update(Id=o.pop("id")))},
+            r"at \$.orders\[0\]: the `@id` `\$.id` of `order` matches nothing",
+        ),
+        ({"facts": {"sale_item": True}}, r"more than one order; say which, as in `sale_item\[A1\]`"),
+        ({"records": edited(lambda o: o.update(items="two"))}, r"orders\[0\].items, for `item`: give a list"),
+        ({"records": edited(lambda o: o.update(items=[None]))}, "give a list"),
+        ({"records": edited(lambda o: o.update(items={"category": "lamp"}))}, "give a list"),
         ({"records": "text"}, "must be a JSON object or list"),
         ({"answer": "Yes."}, "an answer or a claim, not both"),
     ],
@@ -335,3 +343,29 @@ def test_a_batch_takes_claims_and_records(tmp_path):
     first, second, third = map(json.loads, (tmp_path / "out.jsonl").read_text().splitlines())
     assert (first["report"]["verdict"], second["report"]["verdict"]) == ("confirmed", "defeated")
     assert "did you mean `refund`" in str(third["error"])
+
+
+@pytest.mark.parametrize("emptied", [None, " "])
+def test_a_field_that_a_later_record_empties_is_missing_again(emptied):
+    def later(**fields):
+        return [RECORD, {"orders": [{"id": "A1", **fields}]}]
+
+    assert result("refund[A1]", records=later()) == "confirmed"
+    assert result("refund[A1]", records=later(sale_item=emptied)) == "missing_fact"
+    assert result("collection[A1] = £40", records=later(items=emptied)) == "missing_fact"
+
+
+def test_a_list_that_a_record_lacks_is_named_and_can_be_supplied():
+    report = check("collection[C3] = £0")
+    assert report.unmatched == (
+        "the record, at $.orders[2]: the path `$.items[*]` of `item` matches nothing",
+    )
+    assert result("kind[C3/] is furniture", facts={"kind[C3/]": "sofa"}) == "confirmed"
+    with pytest.raises(InputError, match="the case has no order `Z9`"):
+        check("refund[A1]", facts={"kind[Z9/]": "sofa"})
+
+
+def test_an_identifier_that_a_list_repeats_is_counted_each_time():
+    twice = edited(lambda order: order.update(id="B2"))
+    assert result("count(order) = 3", records=twice) == "confirmed"
+    assert result("count(order) = 3", records=[twice, twice]) == "confirmed"

@@ -70,6 +70,8 @@ def awaited(program: CaseProgram, unmatched: Mapping[str, Miss]) -> tuple[str, .
     for _, ruling in rulings(program):
         for base, index in (split(gap.about.predicate) for gap in ruling.standing.gaps):
             wanted.append(indexed(lists.get(base, base), index))
+            if index.endswith("/") and base in policy.vocabulary:  # the list that would name it is missing
+                wanted.append(indexed(policy.vocabulary[base].of, index[:-1]))
     return tuple(str(unmatched[name]) for name in dict.fromkeys(wanted) if name in unmatched)
 
 

@@ -48,6 +48,7 @@ def require_instances(
         instances = Instances(policy, facts)
         for fact in stated:
             instances.require_known(fact.predicate, f"the fact {fact.predicate!r}")
+            instances.require_whose(fact)
         for claim in claims:
             for name in names([claim.literal] if claim.literal else []):
                 instances.require_known(name, f"the claim {claim.text!r}")

@@ -85,11 +85,23 @@ class Instances:
         if (pointed := base.removeprefix("the ")) in self._terms and base == pointer(pointed):
             value = self._named[name].value if name in self._named else None
             entity, index = pointed, escaped(value.text) if isinstance(value, Symbol) else ""
+        while entity and index.endswith("/") and self.members(entity, index[:-1]) is None:
+            entity, index = self._terms[entity].of, index[:-1]  # the unnamed instance of a missing list
         if entity and index and (known := self.all(entity)) and self.whose(entity, index) not in known:
             advice = (
                 suggestion(index, known) or f"; it has {', '.join(known[:12])}{', …' * (len(known) > 12)}"
             )
             raise InputError(f"{place}: the case has no {entity} {shown(index)}{advice}")
+
+    def require_whose(self, fact: Fact) -> None:
+        """Refuse a fact that names no instance, if it may contradict what is known of one of several."""
+        term = self._terms.get(fact.predicate)
+        if not term or not term.of or isinstance(fact.value, tuple) or self.focus(term.of, {}) is not None:
+            return
+        for index, other in self._by_term.get(term.name, ()):
+            if index and other.value != fact.value:
+                advice = f"say which, as in {shown(indexed(term.name, index))}"
+                raise InputError(f"the fact {term.name!r}: the case has more than one {term.of}; {advice}")
 
     def attributed(self, facts: Iterable[Fact]) -> dict[str, Fact]:
         """The last word on each ground predicate.

@@ -26,8 +26,8 @@ class Match(NamedTuple):
     place: str  #: the keys that lead to it, such as `.flights[0].date`
 
 
-def find(path: str, record: object) -> list[Match]:
-    """What the path matches. A null is no value, and so no match."""
+def find(path: str, record: object, *, nulls: bool = False) -> list[Match]:
+    """What the path matches. A null is no value, and so no match unless `nulls` asks for it."""
     from jsonpath import JSONPathError
 
     if not isinstance(record, dict | list):  # the library would parse a string as more JSON
@@ -41,7 +41,7 @@ def find(path: str, record: object) -> list[Match]:
     return [
         Match(each.obj, "".join(f"[{key}]" if isinstance(key, int) else f".{key}" for key in each.parts))
         for each in found
-        if each.obj is not None
+        if nulls or each.obj is not None
     ]
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import copy
 import json
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -131,6 +132,7 @@ class RecordReader:
         if matched:
             self._found.add(term.name)
         else:
+            self._withdraw(term, path, within, index)
             where = f"{record.source}, at ${within.place}" if within.place else record.source
             problem = f"the path {shown(path)} of {shown(term.name)} matches nothing"
             self.unmatched[indexed(term.name, index)] = Miss(f"{where}: {problem}", path, within.value)
@@ -140,6 +142,18 @@ class RecordReader:
         """State which instance is meant. If nothing says so, that is unsure, and no other is taken for it."""
         found = self._identifier(path, within, record)
         self._facts[name] = Fact(name, None if found is None else Symbol(found))
+
+    def _withdraw(self, term: Predicate, path: str, within: Match, index: str) -> None:
+        """A field that has become null or blank no longer has the value that an earlier record gave."""
+        is_list = term.kind is Kind.ENTITY
+        if indexed(term.name, index) not in self._facts or (is_list and not term.of):
+            return
+        if not find((container(path) or path) if is_list else path, within.value, nulls=True):
+            return
+        if is_list:
+            self._forget(term, index)
+        else:
+            del self._facts[indexed(term.name, index)]
 
     def _value(self, term: Predicate, found: Sequence[Match], index: str, record: Record) -> bool:
         if not found:
@@ -169,11 +183,19 @@ class RecordReader:
         """Instances with identifiers gather over all records. Any other list replaces the one before it."""
         name, anywhere = indexed(entity.name, parent), not entity.of and path == entity.path
         listed: dict[str, Match] = {}
+        seen = Counter[tuple[str, str | None]]()
+        if not anywhere:
+            self._require_list(entity, path, within, record)
         for position, each in enumerate(found, 1):
             own = self._own_identifier(entity, each, record)
+            if anywhere and entity.id and own is None:
+                self._require_identifier(entity, each, record)
             if not anywhere or self._is_instance(entity, each, own):
-                repeated = own in listed and not anywhere
-                listed[f"{own}#{position}" if repeated else own or str(position)] = each
+                own = own or str(position)
+                # The same identifier in two lists is one instance, and twice in one list is two.
+                key = own, _list_of(each) if anywhere else ""
+                seen[key] += key[1] is not None
+                listed[f"{own}#{seen[key]}" if seen[key] > 1 else own] = each
         if not listed and not _is_empty_list(path, within, anywhere):
             return False
         earlier = self._facts[name].value if name in self._facts else ()
@@ -198,8 +220,34 @@ class RecordReader:
         """A path such as `$` matches any record, so an instance must have its identifier, or a fact."""
         if entity.id:
             return own is not None
-        parts = self._parts.get(entity.name, ())
-        return not parts or any(find(each.path, found.value) for each in parts)
+        return entity.name not in self._parts or self._has_fields(entity, found)
+
+    def _has_fields(self, entity: Predicate, found: Match) -> bool:
+        return any(find(each.path, found.value) for each in self._parts.get(entity.name, ()))
+
+    def _require_list(self, entity: Predicate, path: str, within: Match, record: Record) -> None:
+        """Refuse what stands where a list belongs, if its instances would be miscounted."""
+        holder = container(path)
+        for each in find(holder, within.value) if holder else ():
+            if isinstance(each.value, list):
+                is_wrong = any(item is None for item in each.value)
+            elif isinstance(each.value, dict):  # instances by their keys, unless it is one instance alone
+                is_wrong = self._has_fields(entity, each) and not any(
+                    self._has_fields(entity, Match(item, "")) for item in each.value.values()
+                )
+            else:
+                is_wrong = not _is_blank(each.value)
+            if is_wrong:
+                problem = f"give a list with a record for each, not {_as_json(each.value)}"
+                place = f"{record.source}, at ${within.place}{each.place}"
+                raise InputError(f"{place}, for {shown(entity.name)}: {problem}")
+
+    def _require_identifier(self, entity: Predicate, found: Match, record: Record) -> None:
+        """Refuse an item of a named list that `any` and `sum` would pass over for want of its identifier."""
+        if _list_of(found) and container(entity.path) and self._has_fields(entity, found):
+            problem = f"the `@id` {shown(entity.id)} of {shown(entity.name)} matches nothing"
+            place = f"{record.source}, at ${found.place}"
+            raise InputError(str(Miss(f"{place}: {problem}", entity.id, found.value)))
 
     def _own_identifier(self, entity: Predicate, found: Match, record: Record) -> str | None:
         if entity.id:
@@ -257,6 +305,11 @@ def _is_empty_list(path: str, within: Match, anywhere: bool) -> bool:
         return False
     found = find(holder, within.value)
     return bool(found) and all(isinstance(each.value, list | dict) for each in found)
+
+
+def _list_of(item: Match) -> str | None:
+    """The place of the list that holds it, which is empty for a record that is itself a list."""
+    return item.place.rpartition("[")[0] if item.place.endswith("]") else None
 
 
 def _is_blank(value: object) -> bool:
