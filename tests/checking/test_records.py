@@ -369,3 +369,33 @@ def test_an_identifier_that_a_list_repeats_is_counted_each_time():
     twice = edited(lambda order: order.update(id="B2"))
     assert result("count(order) = 3", records=twice) == "confirmed"
     assert result("count(order) = 3", records=[twice, twice]) == "confirmed"
+
+
+SHARED = edited(lambda order: order.update(id="B2"))
+
+
+def test_a_lookup_on_a_shared_identifier_takes_none_of_its_items():
+    report = check(records=SHARED, answer=call("refund_order", order_id="B2"))
+    assert report.verdict == "undecided"
+    assert "B2#1, B2#2" in json.dumps(report.to_dict())
+    with pytest.raises(InputError, match="more than one order `B2`; say which, as in `B2#1`"):
+        check("refund[B2]", records=SHARED)
+    assert [result(f"refund[B2#{at}]", records=SHARED) for at in (1, 2)] == ["confirmed", "defeated"]
+
+
+def test_items_that_share_an_identifier_are_each_equal_to_it():
+    checker = rebut.Checker(rebut.Policy.parse(PATH.read_text() + 'text meant: "Order ___ is meant."\n'))
+    claim = "count(order if order = meant) = 2"
+    assert checker.check(records=SHARED, facts={"meant": "B2"}, claim=claim).verdict == "confirmed"
+
+
+def test_a_shared_identifier_over_several_records():
+    one = {"orders": RECORD["orders"][1:2]}
+    assert result("count(order) = 3", records=[one, SHARED]) == "confirmed"
+    with pytest.raises(InputError, match=r"record 2, at \$.orders\[0\]: more than one order has the"):
+        check("count(order) = 3", records=[SHARED, one])
+
+
+def test_known_facts_may_not_share_an_identifier():
+    with pytest.raises(InputError):
+        check("refund[A]", records=None, facts={"order": [{"id": "A"}, {"id": "A", "sale_item": True}]})

@@ -225,7 +225,8 @@ class Grounder:
     def _identifier(self, entity: str, place: Place) -> Expression:
         if (index := self._instances.focus(entity, place)) is None:
             return self._which(self._terms[pointer(entity)], entity, place)
-        return Symbol(identifier(index)) if identifier(index) else self._name(pointer(entity), place)
+        own = self._instances.identifier(entity, index)
+        return Symbol(own) if own else self._name(pointer(entity), place)
 
     def _range(self, over: Quantified | Total, place: Place) -> Formula:
         entity, instances = over.entity, self._instances

@@ -14,7 +14,7 @@ from rebut.logic.scanner import shown, suggestion
 from rebut.policy.case import Fact
 from rebut.policy.choices import possible
 from rebut.policy.formulas import Symbol, indexed, split
-from rebut.policy.identifiers import child, escaped
+from rebut.policy.identifiers import child, escaped, identifier, numbered, unnumbered
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Predicate
 from rebut.policy.terms import pointer, terms, value_terms
@@ -51,7 +51,8 @@ class Instances:
         pointers = [indexed(pointer(entity, holder), index) for holder, index in place.items()]
         for name in (*pointers, pointer(entity)):
             if fact := self._named.get(name):
-                return child(parent, escaped(fact.value.text)) if isinstance(fact.value, Symbol) else None
+                index = child(parent, escaped(fact.value.text)) if isinstance(fact.value, Symbol) else None
+                return None if index is None or self._is_shared(entity, index) else index
         found = self._members.get((entity, parent)) or [child(parent, "")]
         return next(iter(found)) if len(found) == 1 else None
 
@@ -69,7 +70,16 @@ class Instances:
             return self.focus(entity, {})
         head, _, own = index.rpartition("/")
         parent = self.whose(self._terms[entity].of, head)
-        return None if parent is None else child(parent, own)
+        return None if parent is None or self._is_shared(entity, child(parent, own)) else child(parent, own)
+
+    def identifier(self, entity: str, index: str) -> str:
+        """As its record has it, so items that share one are each equal to it."""
+        return identifier(unnumbered(index) if self._is_shared(entity, unnumbered(index)) else index)
+
+    def _is_shared(self, entity: str, index: str) -> bool:
+        """Whether several items have this identifier, so that it names none of them."""
+        members = self._members.get((entity, index.rpartition("/")[0]), {})
+        return index not in members and all(numbered(index, place) in members for place in (1, 2))
 
     def all(self, entity: str) -> list[str]:
         return [index for (kind, _), found in self._members.items() if kind == entity for index in found]
@@ -87,6 +97,9 @@ class Instances:
             entity, index = pointed, escaped(value.text) if isinstance(value, Symbol) else ""
         while entity and index.endswith("/") and self.members(entity, index[:-1]) is None:
             entity, index = self._terms[entity].of, index[:-1]  # the unnamed instance of a missing list
+        if entity and self._is_shared(entity, index):
+            advice = f"say which, as in {shown(numbered(index, 1))}"
+            raise InputError(f"{place}: the case has more than one {entity} {shown(index)}; {advice}")
         if entity and index and (known := self.all(entity)) and self.whose(entity, index) not in known:
             advice = (
                 suggestion(index, known) or f"; it has {', '.join(known[:12])}{', …' * (len(known) > 12)}"

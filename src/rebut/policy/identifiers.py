@@ -26,3 +26,12 @@ def identifier(index: str) -> str:
 def is_one_instance(index: str) -> bool:
     """False for `WHICH`, and for the index of a formula that is about several instances at once."""
     return index != WHICH and "," not in index
+
+
+def numbered(shared: str, place: int) -> str:
+    """One of the items of a list that share an identifier, such as `A1#2`."""
+    return f"{shared}#{place}"
+
+
+def unnumbered(own: str) -> str:
+    return re.sub(r"#\d+$", "", own)

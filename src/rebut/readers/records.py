@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import copy
 import json
-from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -16,7 +15,7 @@ from rebut.errors import InputError
 from rebut.logic.scanner import shown, suggestion
 from rebut.policy.case import Fact
 from rebut.policy.formulas import Symbol, Value, indexed, split
-from rebut.policy.identifiers import child, escaped
+from rebut.policy.identifiers import child, escaped, numbered, unnumbered
 from rebut.policy.paths import Match, container, find, nearest
 from rebut.policy.policy import Policy
 from rebut.policy.records import NO_SPAN, Closing, Kind, Predicate
@@ -182,8 +181,8 @@ class RecordReader:
     ) -> bool:
         """Instances with identifiers gather over all records. Any other list replaces the one before it."""
         name, anywhere = indexed(entity.name, parent), not entity.of and path == entity.path
-        listed: dict[str, Match] = {}
-        seen = Counter[tuple[str, str | None]]()
+        groups: dict[tuple[str, str], list[Match]] = {}
+        owners: list[tuple[tuple[str, str], int]] = []
         if not anywhere:
             self._require_list(entity, path, within, record)
         for position, each in enumerate(found, 1):
@@ -191,11 +190,15 @@ class RecordReader:
             if anywhere and entity.id and own is None:
                 self._require_identifier(entity, each, record)
             if not anywhere or self._is_instance(entity, each, own):
-                own = own or str(position)
                 # The same identifier in two lists is one instance, and twice in one list is two.
-                key = own, _list_of(each) if anywhere else ""
-                seen[key] += key[1] is not None
-                listed[f"{own}#{seen[key]}" if seen[key] > 1 else own] = each
+                key = own or str(position), _holder_of(each, path) if anywhere else ""
+                groups.setdefault(key, []).append(each)
+                owners.append((key, len(groups[key])))
+        shared = {own for (own, _), group in groups.items() if len(group) > 1}
+        listed = {
+            numbered(key[0], at) if len(groups[key]) > 1 else key[0]: groups[key][at - 1]
+            for key, at in owners
+        }
         if not listed and not _is_empty_list(path, within, anywhere):
             return False
         earlier = self._facts[name].value if name in self._facts else ()
@@ -204,7 +207,16 @@ class RecordReader:
         )
         if earlier and not kept:
             self._forget(entity, parent)
-        self._facts[name] = Fact(name, tuple(dict.fromkeys((*kept, *map(Symbol, listed)))))
+        members = dict.fromkeys(map(str, kept))
+        for own in [own for own in members if own in shared or unnumbered(own) in shared]:
+            del members[own]  # nothing says which of the new items an earlier one was
+            self._forget_instance(entity, child(parent, escaped(own)))
+        members |= dict.fromkeys(listed)
+        for own, each in listed.items():
+            if numbered(own, 1) in members and numbered(own, 2) in members:
+                problem = f"more than one {entity.name} has the identifier {shown(own)}, and this may be any"
+                raise InputError(f"{record.source}, at ${within.place}{each.place}: {problem}")
+        self._facts[name] = Fact(name, tuple(map(Symbol, members)))
         for own, each in listed.items():
             index = child(parent, escaped(own))
             for term in self._parts.get(entity.name, ()):
@@ -268,13 +280,15 @@ class RecordReader:
         """Drop all that earlier records said of the instances in one list."""
         fact = self._facts.pop(indexed(entity.name, parent), None)
         for own in fact.value if fact and isinstance(fact.value, tuple) else ():
-            index = child(parent, escaped(str(own)))
-            for term in self._parts.get(entity.name, ()):
-                if term.kind is Kind.ENTITY:
-                    self._forget(term, index)
-                self._facts.pop(indexed(term.name, index), None)
-            for link in entity.about:
-                self._facts.pop(indexed(pointer(link.name, entity.name), index), None)
+            self._forget_instance(entity, child(parent, escaped(str(own))))
+
+    def _forget_instance(self, entity: Predicate, index: str) -> None:
+        for term in self._parts.get(entity.name, ()):
+            if term.kind is Kind.ENTITY:
+                self._forget(term, index)
+            self._facts.pop(indexed(term.name, index), None)
+        for link in entity.about:
+            self._facts.pop(indexed(pointer(link.name, entity.name), index), None)
 
 
 def given_records(records: object) -> Iterator[Record]:
@@ -310,6 +324,13 @@ def _is_empty_list(path: str, within: Match, anywhere: bool) -> bool:
 def _list_of(item: Match) -> str | None:
     """The place of the list that holds it, which is empty for a record that is itself a list."""
     return item.place.rpartition("[")[0] if item.place.endswith("]") else None
+
+
+def _holder_of(item: Match, path: str) -> str:
+    """The place of the list, or of the object of instances by their keys. An item in neither stands alone."""
+    if (holder := _list_of(item)) is not None:
+        return holder
+    return item.place.rpartition(".")[0] if container(path) else item.place
 
 
 def _is_blank(value: object) -> bool:
