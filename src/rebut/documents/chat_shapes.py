@@ -76,8 +76,18 @@ def messages_in(value: object) -> Sequence[object] | None:
 
 def require_prose(text: str) -> None:
     """Refuse text that has the marks of a chat in a notation that Rebut does not read."""
-    if _MARKED_UP.search(text) or all(label.search(text) for label in _LABELS):
+    if chat_start(text) is not None:
         raise _unknown_shape()
+
+
+def chat_start(text: str) -> int | None:
+    """Where the bot's words may begin, if the text has the marks of a chat in such a notation."""
+    marks = [_MARKED_UP.search(text), _LABELS[1].search(text) and _LABELS[0].search(text)]
+    if not any(marks):
+        return None
+    # A closing tag, or a record's role, may come after the words that it marks.
+    marks += [_LABELS[0].search(text), re.search(r"[{<]", text)]
+    return min(mark.start() for mark in marks if mark)
 
 
 def _unknown_shape() -> InputError:

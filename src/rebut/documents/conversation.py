@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import date
 from typing import Any, TypeAlias
 
-from rebut.documents.chat_shapes import messages_in, require_prose, structure_of
+from rebut.documents.chat_shapes import chat_start, messages_in, require_prose, structure_of
 from rebut.documents.document import Quote
 from rebut.documents.messages import Said, ToolCall, read_messages
 from rebut.documents.transcripts import Speaker as Speaker
-from rebut.documents.transcripts import transcript
+from rebut.documents.transcripts import first_label, transcript
 from rebut.errors import InputError
 
 #: Text, a list of chat messages (dicts or an SDK's objects), or an object that holds such a list.
@@ -75,10 +76,10 @@ class Conversation:
 
 def _said(case: Case) -> Iterable[Said]:
     if isinstance(case, Sequence) and not isinstance(case, str | bytes):
-        return read_messages(case)
+        return _unpasted(read_messages(case))
     structure = structure_of(case) if isinstance(case, str) else case
     if (messages := messages_in(structure)) is not None:
-        return read_messages(messages)
+        return _unpasted(read_messages(messages))
     if not isinstance(case, str):
         raise InputError(f"the case must be text or a list of chat messages, not {type(case).__name__}")
     if structure is not None:
@@ -88,3 +89,38 @@ def _said(case: Case) -> Iterable[Said]:
         if speaker is Speaker.USER:
             require_prose(text)
     return [Said(speaker, text, "case", start) for speaker, text, start in spoken]
+
+
+def _unpasted(messages: Iterable[Said]) -> Iterator[Said]:
+    """A chat that the user pastes is split into its turns. Its tool results are only the user's word."""
+    for message in messages:
+        if message.speaker is not Speaker.USER:
+            yield message
+            continue
+        for speaker, text, start in _pasted(message.text):
+            yield Said(Speaker.USER if speaker is Speaker.TOOL else speaker, text, message.source, start)
+
+
+def _pasted(text: str) -> Iterator[tuple[Speaker, str, int]]:
+    """The turns inside one message. It is never an error: words that may be the bot's count as the bot's."""
+    if (turns := _pasted_messages(text)) is None:
+        try:
+            turns = transcript(text) or [(Speaker.USER, text, 0)]
+        except InputError:
+            cut = first_label(text)
+            turns = [(Speaker.USER, text[:cut], 0), (Speaker.ASSISTANT, text[cut:], cut)]
+    for speaker, words, start in turns:
+        if speaker is Speaker.USER and (mark := chat_start(words)) is not None:
+            yield from ((speaker, words[:mark], start), (Speaker.ASSISTANT, words[mark:], start + mark))
+        else:
+            yield speaker, words, start
+
+
+def _pasted_messages(text: str) -> list[tuple[Speaker, str, int]] | None:
+    """The turns of a chat in JSON or Python's notation, if the bot speaks in it."""
+    with suppress(InputError):
+        if (structure := structure_of(text)) is not None:
+            said = list(_unpasted(read_messages(messages_in(structure) or ())))
+            if any(each.speaker is Speaker.ASSISTANT for each in said):
+                return [(each.speaker, each.text, max(text.find(each.text), 0)) for each in said]
+    return None

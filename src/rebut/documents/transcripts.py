@@ -129,6 +129,12 @@ def transcript(text: str) -> list[tuple[Speaker, str, int]]:
     ]
 
 
+def first_label(text: str) -> int:
+    """Where the first line that starts with a name and a colon is, or else the text's end."""
+    label = _LABEL.search(_plain(text))
+    return label.start() if label else len(text)
+
+
 def _plain(text: str) -> str:
     """The text at the same positions, with ordinary line ends, spaces and colons, and no colour codes."""
     lines = re.sub(r"\r(?!\n)|[\v\f\x85\u2028\u2029]", "\n", text).replace("：", ":")
