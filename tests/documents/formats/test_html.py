@@ -254,3 +254,39 @@ def test_a_saved_pages_stylesheet_counts_but_none_outside_its_folder(tmp_path):
 def test_a_page_is_decoded_as_a_browser_would(tmp_path, declared, encoding):
     (tmp_path / "terms.html").write_bytes(f"{declared}<p>15 zł".encode(encoding))
     assert read_document(tmp_path / "terms.html").text == "15 zł\n"
+
+
+@pytest.mark.parametrize(
+    ("html", "expected"),
+    [
+        ("<div class=h>Old.<p>Older.</p><p class=v>New <b>rule</b>.</p>Oldest.</div>", ["New rule."]),
+        ("<div class=h><p>In 60 <i class=v>30 days<b class=h> or 90</b>.</i></div>", ["30 days."]),
+        ("<div class=invisible><p>Old.<p class=visible>New.</div>", ["New."]),
+        ("<main class=h><h2>Old</h2><h2 class=v>New</h2></main>", ["## New"]),
+        ("<table class=h><tr><td>Old<td>£1<tr class=v><td>New<td>£2</table>", ["New: £2"]),
+        ("<div class=h hidden><p class=v>Old.</div><s class=h><b class=v>Old.</b></s>New.", ["New."]),
+        ("<div class='h accordion'><p>Folded.<p class=v>New.</div>", ["Folded.", "New."]),
+        ("<style>b::after{content:'30 days';visibility:visible}</style>In <b class=h>60</b>", ["In 30 days"]),
+    ],
+)
+def test_a_child_can_undo_its_parents_visibility(html, expected):
+    assert lines("<style>.h{visibility:hidden} .v{visibility:visible}</style>" + html) == expected
+
+
+@pytest.mark.parametrize(
+    ("html", "message"),
+    [
+        ("<p>See below.\n<iframe src='/a/returns.html'></iframe>", "line 2: the page embeds '/a/returns"),
+        ("<p>See below.<object data='a.pdf#page=2'></object>", "line 1: the page embeds 'a.pdf"),
+        ("<p>See below.<iframe srcdoc='<p>Sale items are final.</p>'></iframe>", "embeds another document"),
+        ("<h1>Returns</h1>\n<img src=scan.png>", "line 2: a picture stands in the place of the text"),
+    ],
+)
+def test_text_in_a_frame_or_in_place_of_the_body_is_refused(html, message):
+    with pytest.raises(InputError, match=message):
+        lines(html)
+
+
+def test_logos_videos_and_hidden_frames_are_no_obstacle():
+    frames = "<iframe src='https://video.example/embed/1'></iframe><iframe hidden src=a.pdf></iframe>"
+    assert lines(f"<img src=logo.png><p>Rule.</p>{frames}") == ["Rule."]

@@ -324,3 +324,21 @@ def test_a_row_that_a_pages_end_cuts_through_is_one_row(path):
     rest = platypus.Table([["", "unless worn"], ["Hats", "Refunded"]], style=ruled)
     read = sentences(set_in(path, first, platypus.PageBreak(), rest))
     assert read[1:] == ["| Boots | Refunded unless worn |", "| Hats | Refunded |"]
+
+
+def half_page(canvas):
+    canvas.drawImage(ImageReader(Image.new("L", (8, 8))), 72, 300, 450, 250)
+
+
+def stamp(canvas):
+    canvas.drawString(72, 20, "Envelope 0123456789ABCDEF0123456789ABCDEF, signed and sealed on 4 March 2026")
+
+
+@pytest.mark.parametrize("page", [[half_page], [scan, stamp]])
+def test_a_page_that_is_only_a_picture_is_refused_whatever_its_margins_say(path, page):
+    with pytest.raises(InputError, match="page 2: a scanned page or a picture"):
+        typed(path, ["Refunds are given."], page)
+
+
+def test_a_screenshot_among_words_is_let_pass(path):
+    assert typed(path, ["Press Refund.", half_page]).text == "Press Refund.\n"

@@ -2,6 +2,8 @@ import zipfile
 
 import docx
 import pytest
+from docx.shared import Cm
+from PIL import Image
 
 from rebut.documents.sources import read_document
 from rebut.errors import InputError
@@ -191,3 +193,29 @@ def test_a_rule_in_the_footer_is_read_once(tmp_path):
     assert (
         read_document(tmp_path / "terms.docx").text == "You get a refund.\n\nSale items are not refunded.\n"
     )
+
+
+def pictured(path, *content):
+    """Each piece is a paragraph's text, or the width and height of a picture in centimetres."""
+    document = docx.Document()
+    Image.new("L", (8, 8)).save(png := path.with_suffix(".png"))
+    for each in content:
+        if isinstance(each, str):
+            document.add_paragraph(each)
+        else:
+            document.add_picture(str(png), *map(Cm, each))
+    document.save(path)
+    return read_document(path).text
+
+
+@pytest.mark.parametrize(
+    ("content", "place"),
+    [(["Returns policy", (15, 9)], "after 'Returns policy'"), (["Rule.", (16, 22), "End."], "after 'Rule.'")],
+)
+def test_a_picture_in_the_place_of_the_body_or_a_page_is_refused(tmp_path, content, place):
+    with pytest.raises(InputError, match=f"{place}: a picture stands in the place of the text"):
+        pictured(tmp_path / "terms.docx", *content)
+
+
+def test_a_cover_a_logo_and_a_screenshot_are_let_pass(tmp_path):
+    assert pictured(tmp_path / "terms.docx", (16, 22), (4, 2), "Rule.", (16, 12)) == "Rule.\n"

@@ -156,6 +156,10 @@ def test_quotes_point_into_the_unchanged_text_and_name_a_heading_that_shows():
     [
         ("Fine.\n<!-- Old rule.", "policy, line 2: a comment is never closed"),
         ("In\n{% if eu %}14{% else %}30{% endif %} days", "policy, line 2: a template chooses between two"),
+        ("A.\n{% if sale %}No refunds.{% endif %}", "policy, line 2: a template chooses whether to show"),
+        ("Return it within {{ site.days }} days.", "line 1: a template fills in a figure"),
+        ("It costs £{{ fee }}.", "line 1: a template fills in a figure"),
+        ('A.\n\n<iframe src="terms.pdf"></iframe>', "policy, line 3: the page embeds 'terms.pdf'"),
     ],
 )
 def test_text_whose_look_cannot_be_told_is_refused(text, message):
@@ -191,3 +195,38 @@ def test_every_span_lies_in_the_source(pieces):
     found = blocks(Document("policy", text))
     assert found
     assert all(0 <= block.passage.span[0] < block.passage.span[1] <= len(text) for block in found)
+
+
+@pytest.mark.parametrize(
+    "include",
+    [
+        "{% include exceptions.md %}",
+        "{%- include_relative ../exceptions.md -%}",
+        '{% include-markdown "exceptions.md" %}',
+        "{% data reusables.refunds.exceptions %}",
+        '{{< include "exceptions" >}}',
+        '{{% readfile file="exceptions.md" %}}',
+        "{{#include exceptions.md}}",
+        '--8<-- "exceptions.md"',
+        ".. include:: exceptions.rst",
+        "```{include} exceptions.md\n```",
+        "[!INCLUDE [exceptions](exceptions.md)]",
+        "![[Exceptions]]",
+        'import Exceptions from "./_exceptions.mdx";\n\n<Exceptions />',
+    ],
+)
+def test_an_include_of_text_is_refused_unless_it_is_only_shown(include):
+    with pytest.raises(InputError, match=r"policy, line 3: .* includes text that is not read"):
+        read(f"Rule.\n\n{include}\n")
+    assert read(f"Rule.\n\n<!-- {include.replace('--8', '-8')} -->") == ["Rule."]
+    assert read("\n\n".join(map(literal, include.split("\n"))))
+
+
+def test_an_include_of_layout_is_named_in_a_warning(caplog):
+    assert read("{% include banner.html %}\n\n{% if a %}<hr>{% endif %}\n\nRule.") == ["Rule."]
+    assert "policy: included, and not read: banner.html" in caplog.text
+
+
+def test_a_visible_child_of_a_hidden_parent_is_read():
+    shown = '<b style="visibility:visible">{}</b>'.format
+    assert read(f'<p style="visibility:hidden">Old {shown("30")} or 60 {shown("days.")}</p>') == ["30 days."]

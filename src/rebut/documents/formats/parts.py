@@ -19,6 +19,7 @@ from rebut.errors import InputError
 NEW_PAGE = "\f"  #: stands in a part's text where a page starts
 PICTURE = "\ufffc"  #: stands for a small picture whose meaning is not known
 LINE_BREAK = "\u2028"
+ONLY_A_PICTURE = "a picture stands in the place of the text, and its words cannot be read; type them in"
 _BREAK = re.compile(rf"{LINE_BREAK}(?![a-z]+\b(?![.)]\s))")
 _MARKUP = re.compile(r"[#>|]|```|~~~")
 
@@ -75,6 +76,14 @@ def is_small_print(text: str) -> bool:
     """Whether a line of a footer may be a rule: a footnote, or a sentence that is not about the site."""
     is_sentence = text.endswith(".") and len(text.split()) > 3 and not _SITE_TALK.search(text)
     return is_sentence or bool(NOTE_MARK.match(text))
+
+
+def has_only_titles(parts: Sequence[Part]) -> bool:
+    """Whether there is no table, list or sentence, and no more loose text than a title has."""
+    if any(isinstance(part, Table) or (isinstance(part, Paragraph) and part.marker) for part in parts):
+        return False
+    text = " ".join(part.text for part in parts if isinstance(part, Paragraph))
+    return len(text) < 60 and not re.search(r"[.!?](?:\s|$)", text)
 
 
 def as_document(name: str, parts: Iterable[Part]) -> Document:

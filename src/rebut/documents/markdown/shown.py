@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 
+from rebut.documents.markdown.includes import check_includes
 from rebut.documents.markdown.inline import unmarked
 from rebut.documents.markdown.references import with_raised_notes, without_targets
 from rebut.documents.markdown.templates import without_directives, without_tags
@@ -35,12 +38,12 @@ def shown(name: str, text: str) -> Traced:
     source = _with_newlines(text).rewritten(_COLOUR_CODE, lambda _: [])
     if name.lower().endswith(".rst") or _RST.search(source.text):
         source = without_rst_comments(source)
-    source = without_directives(_built(name, text, source))
-    source = without_targets(without_struck(source))
-    if re.search(r"<[A-Za-z/]", source.text):
-        from rebut.documents.markdown.tags import without_html
+    with _placed(name, text):
+        source = without_targets(without_struck(without_directives(_built(name, source))))
+        if re.search(r"<[A-Za-z/]", source.text):
+            from rebut.documents.markdown.tags import without_html
 
-        source = without_html(name, source)
+            source = without_html(name, source)
     return with_raised_notes(source).rewritten(_SIGNS, lambda found: [_DRAWN[found.lastgroup or ""]])
 
 
@@ -48,7 +51,8 @@ def built(name: str, text: str) -> str:
     """A web page without its template's tags, if it is a template."""
     if not (has_front_matter(_LINE_END.sub("\n", text)) or _TEMPLATE.search(text)):
         return text
-    return _built(name, text, _with_newlines(text)).text
+    with _placed(name, text):
+        return _built(name, _with_newlines(text)).text
 
 
 def literal(text: str) -> str:
@@ -59,16 +63,26 @@ def literal(text: str) -> str:
 
 
 def _is_plain(text: str) -> bool:
-    return not re.match(r"\*+\s|\[[^]]*\]:", text) and unmarked(shown("text", text).text) == text
+    try:
+        return not re.match(r"\*+\s|\[[^]]*\]:", text) and unmarked(shown("text", text).text) == text
+    except InputError:
+        return False
 
 
 def _with_newlines(text: str) -> Traced:
     return Traced(text, range(len(text))).rewritten(_LINE_END, lambda _: ["\n"])
 
 
-def _built(name: str, text: str, source: Traced) -> Traced:
+def _built(name: str, source: Traced) -> Traced:
+    source = without_comments(source)
+    check_includes(name, source)
+    return without_tags(source)
+
+
+@contextmanager
+def _placed(name: str, text: str) -> Iterator[None]:
     try:
-        return without_tags(without_comments(source))
+        yield
     except UnreadableError as error:
         line = len(re.findall(r"\r\n?|\n", text[: error.place])) + 1
         raise InputError(f"{name}, line {line}: {error}") from None

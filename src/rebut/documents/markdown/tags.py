@@ -8,10 +8,12 @@ from html import escape
 
 from rebut.documents.grids import check_size, has_header
 from rebut.documents.markdown.traced import GAP, Traced, between, outside_code
+from rebut.documents.markdown.withdrawn import UnreadableError
 from rebut.documents.markers import raised
 from rebut.documents.web import icons
 from rebut.documents.web.elements import BLOCK, NO_PROSE, grid, holds_data, is_header, markers, parse
-from rebut.documents.web.folds import is_withdrawn
+from rebut.documents.web.embeds import embedded_document
+from rebut.documents.web.folds import is_withdrawn, keep_visible_children
 from rebut.documents.web.styles import Element, Styles
 
 _VALUE = r""""[^"]*"|'[^']*'|\{(?:[^{}]|\{[^{}]*\})*\}|[^\s"'<>]+?(?=/?>|\s|\Z)"""
@@ -43,6 +45,7 @@ class _Rewriter:
         self._cells = 0
         self._root = parse(name, "<body>" + "".join(self._skeleton()))
         self._styles = Styles(self._root, self._sheets)
+        keep_visible_children(self._root, self._styles)
 
     def rewritten(self) -> Traced:
         return self._inside(self._root)
@@ -104,6 +107,8 @@ class _Rewriter:
         numbers = markers(element, self._styles) if element.tag in ("ul", "ol") else {}
         for child in element:
             tail = Traced.joined(self._text(child.tail))
+            if child.tail == " ":  # where hidden words stood
+                tail = Traced.added(" ", int(child.get("at", "0")))
             if child.tag != "br" or not re.match(r"[ \t]*\n", tail.text):
                 pieces += self._shown(child, numbers.get(child, ""))
             pieces.append(tail)
@@ -119,6 +124,8 @@ class _Rewriter:
             return Traced.added(text, int(at))
 
         apart = added(" " if element.get("confined") else "\n\n")
+        if (embedded := embedded_document(element)) and not is_withdrawn(element, self._styles):
+            raise UnreadableError(int(at), embedded)
         if self._is_gone(element) or self._styles.is_spoken_only(element):
             return [added(GAP)]
         if tag == "table" and holds_data(element) and not element.get("confined"):

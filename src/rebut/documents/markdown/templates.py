@@ -14,7 +14,16 @@ _TAGS = outside_code(
     rf"(?P<value>(?<!=){between(r'[{][{]', r'[}][}]')}|{between('<%=', '%>')})",
     between("<%", "%>"),
 )
+_UNIT = re.compile(
+    r"[ *_-]*(?:%|(?:(?:working|business|calendar) )?(?:minute|hour|day|week|month|year)s?\b"
+    r"|(?:percent|kg|lbs?|km|miles|pounds|dollars|euros)\b)"
+)
 _BRANCH = re.compile(r"\{%-?\s*(?:else|elsif|elif|when)\b")
+_OPTIONAL = re.compile(
+    r"\{%-?\s*(?:if|unless)\b(?!\s+true\b)[^%]{0,500}%\}"
+    r"(?P<text>(?:(?!\{%-?\s*(?:if|unless|els|elif|end(?:if|unless))).){0,2000}+)(?!\{%-?\s*el)",
+    re.S,
+)
 _TITLE = re.compile(
     r"""\b(?:title|label|summary|heading|question)=(["'])(?P<title>.+?)\1"""
     r"""|^\W+(?:details|tab|expand|accordion)\s+"?(?P<bare>[^="]+?)"?(?:\s+expandable)?\s*[-%>]+\}"""
@@ -49,9 +58,19 @@ def without_tags(source: Traced) -> Traced:
 
         if found["value"]:
             string = _STRING.match(found[0])
+            before, after = (
+                source.text[found.start() - 1 : found.start()],
+                source.text[found.end() : found.end() + 30],
+            )
+            if not string and (before in ("£", "$", "€") or _UNIT.match(after)):
+                reason = "a template fills in a figure here; use the built page as the source"
+                raise UnreadableError(source.places[found.start()], reason)
             return [within(string, 2) if string else UNKNOWN]
         if _BRANCH.match(found[0]):
             reason = "a template chooses between two texts here; use the built page as the source"
+            raise UnreadableError(source.places[found.start()], reason)
+        if (optional := _OPTIONAL.match(source.text, found.start())) and _has_words(optional["text"]):
+            reason = "a template chooses whether to show this text; use the built page as the source"
             raise UnreadableError(source.places[found.start()], reason)
         kept: list[str | tuple[int, int]] = []
         if title := _TITLE.search(found[0]):
@@ -63,11 +82,15 @@ def without_tags(source: Traced) -> Traced:
     return source.rewritten(_TAGS, shown)
 
 
+def _has_words(text: str) -> bool:
+    return re.search(r"\w", re.sub(r"<[^<>]*>|\{[{%][^{}]*[%}]\}", "", text)) is not None
+
+
 def without_directives(source: Traced) -> Traced:
     """MDX's imports, the fences of admonitions, and attribute lists. An admonition's title stays."""
 
     def fenced(found: re.Match[str]) -> list[str | tuple[int, int]]:
-        if found["name"] in ("image", "figure", "include"):
+        if found["name"] in ("image", "figure"):
             return [found.span("fence")]
         return [found.span("fence"), "\n", found.span("title")]
 

@@ -35,7 +35,33 @@ def is_opener(element: Element) -> bool:
 
 def is_withdrawn(element: Element, styles: Styles) -> bool:
     """Struck through, or hidden for good."""
-    return styles.is_struck(element) or (styles.is_hidden(element) and not _is_folded(element, styles))
+    is_hidden = element in styles.veiled or (styles.is_hidden(element) and not _is_folded(element, styles))
+    return is_hidden or styles.is_struck(element)
+
+
+def keep_visible_children(root: Element, styles: Styles) -> None:
+    """A child can undo its parent's `visibility: hidden`. Such a parent stays, without its own words."""
+    visible = [each for each in root.iter() if styles.visibility(each)]
+    holders = {holder for each in visible for holder in each.iterancestors()}
+    holders |= {each for each in root.iter() if styles.of(each, "before").get("visibility") == "visible"}
+    holders |= {each for each in root.iter() if styles.of(each, "after").get("visibility") == "visible"}
+
+    def empty(holder: Element) -> None:
+        styles.make_clear(holder)
+        holder.text = holder.text and " "
+        for child in holder:
+            child.tail = child.tail and " "
+            if styles.visibility(child):
+                continue
+            if child in holders:
+                empty(child)
+            else:
+                styles.veiled.add(child)
+
+    for each in root.iter():
+        is_veil = each in holders and each.tag not in ("html", "body") and styles.visibility(each) is False
+        if is_veil and not _is_folded(each, styles):
+            empty(each)
 
 
 def is_streamed(element: Element) -> bool:

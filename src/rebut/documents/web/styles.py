@@ -36,6 +36,7 @@ _STATE = re.compile(
     r"|\.(?:[\w-]*[-_])?(?:open(?:ed)?|active|show[n]?|expanded|visible|selected|current|in)(?![\w-])"
     r"|\[(?:open|aria-expanded|aria-selected|aria-hidden|data-state|data-open)\b[^]]*\]"
 )
+_VISIBILITY = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 _SHOWING = {"display": "none", "visibility": "hidden", "opacity": "0", "max-height": "0", "height": "0"}
 
 
@@ -49,6 +50,8 @@ class Styles:
         opening = _matcher(_opening(rules), classes)
         self._styles: dict[tuple[Element, str | None], dict[str, str]] = {}
         self._openable: set[Element] = set()
+        #: The elements that inherit `visibility: hidden` from a parent that has a visible child too.
+        self.veiled: set[Element] = set()
         self._has_every_sheet = not root.xpath("//link[@rel='stylesheet'] | //script[@src]")
         controlled = {name for element in root.iter() for name in _targets(element)}
         for wrapper in cssselect2.ElementWrapper.from_html_root(root).iter_subtree():
@@ -80,6 +83,17 @@ class Styles:
         """`part` is a pseudo-element, such as "before"."""
         return self._styles.get((element, part), {})
 
+    def visibility(self, element: Element) -> bool | None:
+        """What the element itself declares. None if it takes its parent's."""
+        return _VISIBILITY.get(self.of(element).get("visibility", ""))
+
+    def make_clear(self, element: Element) -> None:
+        """From now on it hides none of its children, and draws nothing before or after them."""
+        self._styles.get((element, None), {}).pop("visibility", None)
+        for part in ("before", "after"):
+            if self.of(element, part).get("visibility") != "visible":
+                self._styles.pop((element, part), None)
+
     def is_hidden(self, element: Element) -> bool:
         style = self.of(element)
         if not style:
@@ -89,7 +103,7 @@ class Styles:
         moves = any(name in style for name in ("transition", "animation", "animation-name", "transform"))
         return (
             style.get("display") == "none"
-            or style.get("visibility") in ("hidden", "collapse")
+            or self.visibility(element) is False
             or style.get("mso-hide") == "all"
             or ((is_cut or style.get("opacity") == "0") and not moves)  # what moves is about to be shown
             or (style.get("font-size") == "0" and len(element) == 0)  # on a row, it only closes the gaps

@@ -13,11 +13,13 @@ from rebut.documents.formats.html.links import Links, without_number
 from rebut.documents.formats.html.stylesheets import stylesheets
 from rebut.documents.formats.parts import (
     LINE_BREAK,
+    ONLY_A_PICTURE,
     Heading,
     Paragraph,
     Part,
     Table,
     as_document,
+    has_only_titles,
     is_small_print,
     on_one_line,
     paragraphs,
@@ -28,14 +30,17 @@ from rebut.documents.markers import NOTE_MARK, raised
 from rebut.documents.symbols import as_drawn, named_sign
 from rebut.documents.web import icons
 from rebut.documents.web.elements import BLOCK, grid, holds_data, is_header, markers, parse, text_of
-from rebut.documents.web.folds import is_streamed, is_withdrawn
+from rebut.documents.web.embeds import embedded_document
+from rebut.documents.web.folds import is_streamed, is_withdrawn, keep_visible_children
 from rebut.documents.web.styles import Element, Styles
+from rebut.errors import InputError
 
 
 def read_html(name: str, text: str, folder: Path | None = None) -> Document:
     """`folder` is where the page was saved, with its stylesheets."""
     root = parse(name, built(name, text))
     styles = Styles(root, stylesheets(root, folder))
+    keep_visible_children(root, styles)
     page = _Page(name, styles, Links(root, styles))
     flow = _Flow(page)
     mains = [each for each in root.iter() if is_main(each) and text_of(each) and page.shows(each)]
@@ -47,7 +52,11 @@ def read_html(name: str, text: str, folder: Path | None = None) -> Document:
             flow.walk(element)
         else:
             flow.small_print(element, _Flow.walk)
-    return as_document(name, flow.finished())
+    parts = flow.finished()
+    pictures = (each for content in mains or [root] for each in content.iter("img") if page.shows(each))
+    if parts and has_only_titles(parts) and (picture := next(pictures, None)) is not None:
+        raise InputError(f"{name}, line {picture.sourceline}: {ONLY_A_PICTURE}")
+    return as_document(name, parts)
 
 
 def _after(element: Element) -> Iterator[Element]:
@@ -93,6 +102,8 @@ class _Flow:
             return
         if element in links.notes or element in links.returns or element in links.tab_controls:
             return
+        if embedded := embedded_document(element):
+            raise InputError(f"{page.name}, line {element.sourceline}: {embedded}")
         if element in links.tabs:  # a tab's name says whom its panel is for
             self._add(Heading(self._inner(links.tabs[element]), 4))
         if element in links.marks:

@@ -16,7 +16,7 @@ from dataclasses import replace
 
 import pypdfium2
 
-from rebut.documents.formats.pdf.drawing import drawing_of
+from rebut.documents.formats.pdf.drawing import Drawing, drawing_of
 from rebut.documents.formats.pdf.ink import Ink
 from rebut.documents.formats.pdf.limits import MAX_MEMORY_BYTES, MAX_PAGE_SECONDS, MAX_PAGES, TOO_LARGE
 from rebut.documents.formats.pdf.lines import cell_of, lines_of, ruled_cells, with_drawings
@@ -33,15 +33,22 @@ def _lowered(line: Line, by: float) -> Line:
     return replace(line, top=line.top + by, bottom=line.bottom + by, cell=cell)
 
 
+def _is_picture(drawing: Drawing, paper: Box) -> bool:
+    """A scan may bear a header, a footer or a stamp in real letters, so those in the margins do not count."""
+    across, down = 0.06 * paper.width, 0.08 * paper.height
+    body = Box(paper.left + across, paper.top + down, paper.right - across, paper.bottom - down)
+    pictured = sum(each.width * each.height for each in drawing.pictures) / (paper.width * paper.height or 1)
+    outlined = sum(max(each.width, each.height) < 30 for each in drawing.shapes) > 200  # letters as shapes
+    if not any(body.holds(*each.middle) for each in drawing.letters):
+        return pictured > 0.15 or outlined
+    return (pictured > 0.4 or outlined) and len(drawing.letters) < 60
+
+
 def _sides(number: int, page: pypdfium2.PdfPage) -> Iterator[Page]:
     """A page's text in each direction that it runs in, the commonest first."""
     page.set_rotation(0)
     drawing, ink = drawing_of(page), Ink(page)
-    pictured = (
-        sum(each.width * each.height for each in drawing.pictures) > 0.4 * ink.paper.width * ink.paper.height
-    )
-    outlined = sum(max(each.width, each.height) < 30 for each in drawing.shapes) > 200  # letters as shapes
-    is_picture = (pictured or outlined) and len(drawing.letters) < 60
+    is_picture = _is_picture(drawing, ink.paper)
     directions = [each for each, _ in Counter(each.quarters for each in drawing.letters).most_common()] or [0]
     words = {quarters: words_of(drawing, ink, quarters) for quarters in directions}
     for quarters in directions:

@@ -25,6 +25,7 @@ from rebut.documents.formats.parts import (
 )
 from rebut.documents.formats.word.markup import Element, W, is_on, setting, within
 from rebut.documents.formats.word.numbering import Numbering, crossed
+from rebut.documents.formats.word.pictures import check_pictures
 from rebut.documents.formats.word.runs import MATH, Run, Styles, equation
 from rebut.documents.grids import check_size
 from rebut.documents.markers import NOTE_MARK, raised
@@ -74,7 +75,9 @@ class _Body:
         self._cells = 0
 
     def whole(self) -> Iterator[Part]:
-        yield from self._parts(self._document)
+        body = list(self._parts(self._document))
+        check_pictures(self._name, self._document, body)
+        yield from body
         footers = (self._part(each.get(f"{_LINK}id")) for each in self._document.iter(f"{W}footerReference"))
         lines = (on_one_line([part]) for footer in dict.fromkeys(footers) for part in self._parts(footer))
         yield from map(Paragraph, filter(is_small_print, dict.fromkeys(lines)))
