@@ -290,3 +290,9 @@ def test_text_in_a_frame_or_in_place_of_the_body_is_refused(html, message):
 def test_logos_videos_and_hidden_frames_are_no_obstacle():
     frames = "<iframe src='https://video.example/embed/1'></iframe><iframe hidden src=a.pdf></iframe>"
     assert lines(f"<img src=logo.png><p>Rule.</p>{frames}") == ["Rule."]
+
+
+@pytest.mark.parametrize("style", ["color:white", "color:transparent", "font-size:0"])
+def test_emphasis_inherits_what_hides_its_parent(style):
+    own = "<b style='color:red;font-size:12px'>New.</b>"
+    assert lines(f"<p style='{style}'>In <b>60</b><br>days.<p style='{style}'>{own}") == ["New."]

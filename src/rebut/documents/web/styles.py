@@ -36,6 +36,7 @@ _STATE = re.compile(
     r"|\.(?:[\w-]*[-_])?(?:open(?:ed)?|active|show[n]?|expanded|visible|selected|current|in)(?![\w-])"
     r"|\[(?:open|aria-expanded|aria-selected|aria-hidden|data-state|data-open)\b[^]]*\]"
 )
+_EMPHASIS = {"b", "strong", "i", "em", "u", "br", "sup", "sub"}
 _VISIBILITY = {"visible": True, "initial": True, "hidden": False, "collapse": False}
 _SHOWING = {"display": "none", "visibility": "hidden", "opacity": "0", "max-height": "0", "height": "0"}
 
@@ -106,20 +107,25 @@ class Styles:
             or self.visibility(element) is False
             or style.get("mso-hide") == "all"
             or ((is_cut or style.get("opacity") == "0") and not moves)  # what moves is about to be shown
-            or (style.get("font-size") == "0" and len(element) == 0)  # on a row, it only closes the gaps
+            or (style.get("font-size") == "0" and self._is_uniform(element))  # on a row, it only closes gaps
             or self._is_white_on_white(element)
             or (self._is_transparent(element) and not moves)
         )
 
+    def _is_uniform(self, element: Element) -> bool:
+        """Whether all its words inherit its colour and size, since its children are only bare emphasis."""
+        inside = element.iterdescendants()
+        return all(each.tag in _EMPHASIS and not each.attrib and not self.of(each) for each in inside)
+
     def _is_transparent(self, element: Element) -> bool:
         """Transparent letters over a background may be cut out of it, as a gradient's are."""
-        if not _CLEAR.fullmatch(self.of(element).get("color", "")) or len(element):
+        if not _CLEAR.fullmatch(self.of(element).get("color", "")) or not self._is_uniform(element):
             return False
         holders = (each for each in (element, element.getparent()) if each is not None)
         return not any(name.startswith("background") for each in holders for name in self.of(each))
 
     def _is_white_on_white(self, element: Element) -> bool:
-        if not _WHITE.fullmatch(self.of(element).get("color", "")) or len(element):
+        if not _WHITE.fullmatch(self.of(element).get("color", "")) or not self._is_uniform(element):
             return False
         for each in (element, *element.iterancestors()):
             paints = [value for name, value in self.of(each).items() if name.startswith("background")]
