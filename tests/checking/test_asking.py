@@ -42,7 +42,7 @@ KNOWLEDGE = {
 
 
 def facts_in(request):
-    text, known = section(request, "Case")[0]["text"], [each["name"] for each in section(request, "Terms")]
+    text, known = section(request, "Case")[0]["text"], [each[0] for each in section(request, "Terms")]
     return {"facts": [fact(word, word) for word in (*WORDS, "uric") if word in text and word in known]}
 
 

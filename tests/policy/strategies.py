@@ -204,6 +204,7 @@ programs = record(
     facts=tuples(facts),
     claims=tuples(claims),
     abstained=st.booleans(),
+    aside=tuples(names),
     assume=st.sampled_from(ASSUMPTIONS),
     criterion=st.sampled_from(CRITERIA),
     semantics=st.sampled_from(SEMANTICS),

@@ -15,7 +15,7 @@ from rebut.errors import InputError
 from rebut.policy.policy import Policy
 from rebut.readers.reader import Reader
 
-_READER_OPTIONS = ("reader", "llm", "llm_url", "samples")
+_READER_OPTIONS = ("reader", "llm")
 _RECENT_SOURCES = 16  # kept compiled in memory; the rest come back from the cache on disk
 
 

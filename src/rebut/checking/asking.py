@@ -60,6 +60,8 @@ def ask(
     documents, policies = ([], []) if source is None else gather(source)
     model = LlmReader(llm, url=llm_url, samples=samples)
     rules: Source = model.recall(conversation) if source is None else [*policies, *documents]
+    if options.get("fallacies") is None:
+        options["fallacies"] = True  # a correction also mends the reasoning
     options["rewrites"] = False  # the whole answer is written again
     checker = Checker(rules, reader=_local_reader() if local else model, **options)
     known = known_facts(checker.policy, facts) if facts is not None else ()

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import logging
 import os
 import threading
 from collections.abc import Mapping, Sequence
@@ -14,12 +15,12 @@ from rebut.checking.evidence import awaited, outranked, turns_on_words, unrecord
 from rebut.checking.faults.proving import overruled, proved_again
 from rebut.checking.known import as_written
 from rebut.checking.precedents import changed
-from rebut.checking.report import Disagreement, Model, Reason, Report
+from rebut.checking.report import Disagreement, Model, Reason, Report, Verdict
 from rebut.checking.sources import Source, compiled, extended, gather, merged
 from rebut.checking.typed import Answer, Typed
 from rebut.checking.verdicts import decide, require_settings
 from rebut.documents.conversation import Case, Conversation
-from rebut.errors import InputError
+from rebut.errors import InputError, ModelError
 from rebut.policy.case import CaseProgram, Fact
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
@@ -34,6 +35,7 @@ if TYPE_CHECKING:
 
 MAX_CASE_CHARACTERS = 1_000_000
 _NOTHING_READ = Reading()
+_log = logging.getLogger("rebut")
 
 
 class Checker:
@@ -43,6 +45,9 @@ class Checker:
     which then writes the rules from its own knowledge. Threads may share a Checker.
 
     `fallacies` looks for faults in the answer's reasoning, and with an LLM `rewrites` mends the formal ones.
+    That takes further calls, so with an LLM the search is off unless it is asked for.
+
+    `escalate` names an LLM that checks again whatever the first reader leaves unclear.
     """
 
     def __init__(
@@ -53,12 +58,13 @@ class Checker:
         llm: str | None = None,
         llm_url: str | None = None,
         samples: int = 1,
+        escalate: str | None = None,
         assume: str = "exceptions",
         criterion: str = "specificity",
         semantics: str = "grounded",
         require_complete: bool = False,
         flips: bool = True,
-        fallacies: bool = True,
+        fallacies: bool | None = None,
         rewrites: bool = True,
     ) -> None:
         require_settings(assume=assume, criterion=criterion, semantics=semantics)
@@ -67,7 +73,26 @@ class Checker:
         if reader and llm:
             raise InputError("give a reader or an llm, not both")
         self._parts = None if source is None else gather(source)
-        self._reader = reader or _llm_reader(llm or os.environ.get("REBUT_LLM"), llm_url, samples)
+        self._second: Checker | None = None
+        if escalate:
+            if llm:
+                raise InputError("--escalate reads locally first, so it cannot go with --llm or REBUT_LLM")
+            self._second = Checker(
+                None if self._parts is None else [*self._parts[1], *self._parts[0]],
+                llm=escalate,
+                llm_url=llm_url,
+                samples=samples,
+                assume=assume,
+                criterion=criterion,
+                semantics=semantics,
+                require_complete=require_complete,
+                flips=flips,
+                fallacies=fallacies,
+                rewrites=rewrites,
+            )
+        elif not reader:
+            reader = _llm_reader(llm or os.environ.get("REBUT_LLM"), llm_url, samples)
+        self._reader = reader
         self._settings = CaseProgram(
             Policy(),
             assume=assume,
@@ -75,8 +100,9 @@ class Checker:
             semantics=semantics,
             require_complete=require_complete,
         )
-        self._flips, self._fallacies, self._rewrites = flips, fallacies, rewrites
         self._chat: Chat | None = getattr(self._reader, "chat", None)
+        self._flips, self._rewrites = flips, rewrites
+        self._fallacies = self._chat is None if fallacies is None else fallacies
         self._policy: Policy | None = None
         self._compiling = threading.Lock()
 
@@ -117,10 +143,17 @@ class Checker:
             raise InputError(f"the case has {size:,} characters, over the limit of {MAX_CASE_CHARACTERS:,}")
         check = partial(self._check, self._policy_for(conversation), conversation, facts, records)
         report = check(asked)
+        if self._second and _is_unclear(report):
+            return self._second.check(
+                case=conversation, answer=answer, claim=claim, facts=facts, records=records
+            )
         if self._chat and self._rewrites and any(each.form for each in report.fallacies):
             from rebut.checking.faults.rewriting import with_rewrites
 
-            return with_rewrites(report, self._chat, conversation, lambda words: check(Answer(words)))
+            try:
+                return with_rewrites(report, self._chat, conversation, lambda words: check(Answer(words)))
+            except ModelError as error:
+                return _search_failed(report, error)
         return report
 
     def _check(
@@ -176,12 +209,18 @@ class Checker:
             facts=_last_words((*said, *exact), reorder=policy.needs_grounding),
             claims=(*reading.claims, *typed.claims),
             abstained=reading.abstained,
+            aside=reading.aside,
         )
         return program, found
 
     def _with_findings(self, report: Report, program: CaseProgram) -> Report:
         """The verdict is already fixed, so no finding can change it."""
-        informal, named = self._screen(report.answer), {each.name for each in report.models}
+        if report.fallacies_error:
+            _log.warning("the answer's reasoning could not be read: %s", report.fallacies_error)
+        try:
+            informal, named = self._screen(report.answer), {each.name for each in report.models}
+        except ModelError as error:
+            return _search_failed(replace(report, fallacies=proved_again(report, program)), error)
         report = replace(
             report,
             fallacies=informal.fallacies,
@@ -239,6 +278,7 @@ class Checker:
         return Report(
             **vars(decision),
             steps=reading.steps,
+            fallacies_error=reading.steps_failure,
             step_facts={each.predicate: as_written(each.value) for each in reading.step_facts} or None,
             skipped=(*reading.skipped, *typed.skipped),
             unread=tuple(each.quote for each in program.policy.unread),
@@ -280,6 +320,20 @@ def compile(
 ) -> Policy:
     """The rules of a source, to save, review and check against. Without `llm`, the local reader reads it."""
     return Checker(source, reader=reader, llm=llm, llm_url=llm_url).policy
+
+
+def _is_unclear(report: Report) -> bool:
+    """Whether a better reading of the words could settle it."""
+    unclear = any(claim.reason is Reason.UNCLEAR for claim in report.claims)
+    return unclear and report.verdict is Verdict.UNDECIDED and report.reader != "typed"
+
+
+def _search_failed(report: Report, error: ModelError) -> Report:
+    from rebut.models.chat.client import wasted
+
+    _log.warning("the search for fallacies failed: %s", error)
+    tokens = report.tokens and report.tokens + Tokens(**asdict(wasted(error)))
+    return replace(report, fallacies_error=str(error), tokens=tokens)
 
 
 def _llm_reader(llm: str | None, url: str | None, samples: int) -> Reader | None:

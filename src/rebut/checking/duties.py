@@ -10,7 +10,7 @@ from rebut.deciding.modality import modality_of
 from rebut.deciding.standing import once
 from rebut.policy import wording
 from rebut.policy.case import Claim
-from rebut.policy.formulas import Literal, names
+from rebut.policy.formulas import Literal, names, split
 from rebut.policy.records import Kind, Modality
 
 _DUTIES = (Modality.REQUIRED, Modality.RECOMMENDED)
@@ -26,6 +26,8 @@ def omissions(evaluation: Evaluation, claims: Sequence[Claim]) -> Iterator[Omiss
     for name in policy.duties:
         predicate = policy.vocabulary[name]
         if name in claimed or predicate.kind not in (Kind.OUTCOME, Kind.AMOUNT):
+            continue
+        if split(name)[0] in evaluation.program.aside:
             continue
         found = evaluation.finding(name)
         rules = [each for each in found.winners if modality_of(each, predicate) in _DUTIES]

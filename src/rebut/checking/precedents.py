@@ -68,7 +68,7 @@ class Precedents:
     def _situation(self, program: CaseProgram, figures: dict[str, Value]) -> Hashable | None:
         """All that the decision depends on, or None if the case was read from words or records."""
         key: list[Hashable] = [program.assume, program.criterion, program.semantics]
-        key += (program.require_complete, program.abstained, program.claims)
+        key += (program.require_complete, program.abstained, program.aside, program.claims)
         if any(claim.given or claim.provided for claim in program.claims):
             return None
         claimed = [each.literal for each in program.claims if isinstance(each.literal, Comparison)]

@@ -163,6 +163,7 @@ class Report(Decision):
     fallacies: tuple[Fallacy, ...] = ()
     steps: tuple[Step, ...] = ()  #: the answer's reasoning, from which the formal faults are proved
     step_facts: dict[str, Written] | None = None  #: what the case says of matters that only `steps` raise
+    fallacies_error: str | None = None  #: why the search for fallacies is incomplete; the verdict stands
     skipped: tuple[Skipped, ...] = ()
     unread: tuple[Quote, ...] = ()
     answer: str = ""

@@ -15,6 +15,8 @@ from rebut.cli.options import (
     AsJson,
     AsOf,
     Assume,
+    Escalate,
+    Fallacies,
     Llm,
     LlmUrl,
     RequireComplete,
@@ -62,6 +64,8 @@ def batch(
     llm: Llm = None,
     llm_url: LlmUrl = None,
     samples: Samples = 1,
+    escalate: Escalate = None,
+    fallacies: Fallacies = None,
     as_json: AsJson = False,
 ) -> None:
     """Check every row of a file. Run it again to resume.
@@ -92,6 +96,8 @@ def batch(
         llm=llm,
         llm_url=llm_url,
         samples=samples,
+        escalate=escalate,
+        fallacies=fallacies,
     )
     if html:
         save_output(html, summary_page(found, rows.name))

@@ -33,7 +33,7 @@ def check(
     as_of: options.AsOf = None,
     assume: options.Assume = "exceptions",
     require_complete: options.RequireComplete = False,
-    fallacies: options.Fallacies = True,
+    fallacies: options.Fallacies = None,
     allow: options.Allow = "",
     criterion: Annotated[
         str, typer.Option(metavar="specificity|priority|weight|none", help="How arguments are compared.")
@@ -44,6 +44,7 @@ def check(
     llm: options.Llm = None,
     llm_url: options.LlmUrl = None,
     samples: options.Samples = 1,
+    escalate: options.Escalate = None,
     as_json: options.AsJson = False,
     html: options.HtmlFile = None,
 ) -> None:
@@ -67,6 +68,7 @@ def check(
         llm=llm,
         llm_url=llm_url,
         samples=samples,
+        escalate=escalate,
         assume=assume,
         criterion=criterion,
         semantics=semantics,

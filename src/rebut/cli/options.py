@@ -44,7 +44,15 @@ RequireComplete = Annotated[
     bool, typer.Option("--require-complete", help="An answer that leaves out a duty is undecided.")
 ]
 Fallacies = Annotated[
-    bool, typer.Option("--fallacies/--no-fallacies", help="Look for faults in the answer's reasoning.")
+    bool | None,
+    typer.Option(
+        "--fallacies/--no-fallacies",
+        help="Look for faults in the answer's reasoning. A check with an LLM does so only if asked.",
+    ),
+]
+Escalate = Annotated[
+    str | None,
+    typer.Option("--escalate", metavar="MODEL", help="Read locally; send this LLM what is unclear."),
 ]
 Llm = Annotated[
     str | None,

@@ -20,7 +20,7 @@ from rebut.logic import Literal as Atom
 from rebut.logic.grounding import match, substitute
 from rebut.policy.bounds import Bound
 from rebut.policy.case import CaseProgram, Claim, Fact
-from rebut.policy.formulas import Comparison, Literal, names
+from rebut.policy.formulas import Comparison, Literal, names, split
 from rebut.policy.quantity import Quantity
 from rebut.policy.records import Closing, Kind
 
@@ -74,7 +74,9 @@ def rule_on(claim: Claim, evaluation: Evaluation) -> Ruling:
         ruling = _withheld(ruling, Reason.UNCLEAR)
     elif ruling.standing.truth and not citations_hold(claim, evaluation):
         ruling = _withheld(ruling, Reason.NOT_COVERED)
-    return replace(ruling, supposed=supposed, unread=unread)
+    altered = {split(each.predicate)[0] for each in claim.given}
+    changes = (each for each in claim.provided if any(split(name)[0] in altered for name in names([each])))
+    return replace(ruling, supposed=tuple(dict.fromkeys((*supposed, *changes))), unread=unread)
 
 
 def _open(reason: Reason) -> Standing:

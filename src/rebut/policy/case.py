@@ -49,7 +49,7 @@ class Claim:
     unclear: bool = False  #: the reader is unsure what is claimed, or of a sentence that bears on it
     quotes: tuple[Quote, ...] = ()  #: source sentences that bear on an unclear claim
     provided: tuple[Literal | Comparison, ...] = ()  #: "yes, if X": supposed unless the case says otherwise
-    given: tuple[Fact, ...] = ()  #: facts that hold for this claim alone: the arguments of a tool call
+    given: tuple[Fact, ...] = ()  #: facts that hold for this claim alone: a call's arguments, a changed case
 
 
 @dataclass(frozen=True)
@@ -64,6 +64,7 @@ class CaseProgram:
     criterion: str = "specificity"
     semantics: str = "grounded"  #: what must agree with warrant; "delp" is warrant alone
     require_complete: bool = False
+    aside: tuple[str, ...] = ()  #: duties that are no omission here, such as those on other matters
 
     @classmethod
     def parse(cls, text: str, *, file: str | None = None) -> CaseProgram:

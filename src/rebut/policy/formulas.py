@@ -19,7 +19,7 @@ QUANTIFIERS = ("any", "all", "no")
 #: The index that may follow a name with no quotes, as in `weight[2]`.
 BARE_INDEX = re.compile(r"\[([\w/#.:@+?-]+)\]")
 #: A unit that needs no quotes. The words left out would hide a mistake such as `age > 5 or member`.
-_FACTOR = r"[A-Za-z]\w*+(?:\^[2-9])?"
+_FACTOR = r"[A-Za-zµμ]\w*+(?:\^[2-9])?"
 BARE_UNIT = re.compile(rf"(?!(?:of|if|and|or|not)\b){_FACTOR}(?:/{_FACTOR})*+")
 _PLACES = 30
 

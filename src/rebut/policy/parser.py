@@ -61,6 +61,7 @@ def parse_program(text: str, *, file: str | None = None) -> CaseProgram:
         "semantics": partial(parser.setting, "semantics", {each: each for each in SEMANTICS}),
         "require_complete": partial(parser.setting, "require_complete", {"yes": True, "no": False}),
         "abstained": partial(parser.setting, "abstained", {"yes": True, "no": False}),
+        "aside": parser.aside,
     }
     program = CaseProgram(parser.policy(PROGRAM), parser.all(Fact), parser.all(Claim))
     for setting in parser.all(_Setting):
@@ -206,6 +207,11 @@ class _Parser(FormulaParser):
         self._once(name)
         with self.rest_of_line():
             return _Setting(name, choices[self.choice("setting", choices)])
+
+    def aside(self) -> _Setting:
+        self._once("aside")
+        with self.rest_of_line():
+            return _Setting("aside", self.several(self.predicate))
 
     def _passage(self, read: Callable[[], object]) -> None:
         end_of_last, start = self.at, self.ahead

@@ -58,6 +58,8 @@ _SPELLINGS = {
     **dict.fromkeys(("kilo", "kilos"), "kg"),
     **dict.fromkeys(("°c", "degc", "celsius", "degrees_celsius", "degrees_c"), "degC"),
     **dict.fromkeys(("°f", "degf", "fahrenheit", "degrees_fahrenheit", "degrees_f"), "degF"),
+    **dict.fromkeys(("µg", "μg"), "µg"),  # the micro sign, and the Greek letter
+    **dict.fromkeys(("iu", "ius", "international_unit", "international_units"), "IU"),
     **dict.fromkeys(("watt_hour", "watt_hours"), "Wh"),
     **dict.fromkeys(("business_day", "business_days", "working_day", "working_days"), "working_days"),
 }

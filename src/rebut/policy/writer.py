@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 
 from rebut.logic.syntax import WORD
 from rebut.policy import fields
@@ -31,8 +32,10 @@ def write_program(program: CaseProgram) -> str:
     settings += f"\nsemantics {program.semantics}" if program.semantics != "grounded" else ""
     settings += "\nrequire_complete yes" if program.require_complete else ""
     settings += "\nabstained yes" if program.abstained else ""
+    settings += f"\naside {', '.join(map(spelled, program.aside))}" if program.aside else ""
+    header = replace(PROGRAM, version=2) if program.aside else PROGRAM.fitting(program.policy)
     case = (_listed(program.facts), _listed(program.claims), settings)
-    return _paragraphs([str(PROGRAM.fitting(program.policy)), program.policy.listing, *case])
+    return _paragraphs([str(header), program.policy.listing, *case])
 
 
 def list_statements(policy: Policy) -> str:

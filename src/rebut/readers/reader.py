@@ -88,6 +88,8 @@ class Reading:
     tokens: Tokens | None = None
     steps: tuple[Step, ...] = ()
     step_facts: tuple[Fact, ...] = ()  #: facts that only the steps need. No verdict may rest on them
+    aside: tuple[str, ...] = ()  #: duties that the answer need not mention, such as those on other matters
+    steps_failure: str | None = None  #: why `steps` could not be read
 
 
 class Reader(Protocol):

@@ -70,10 +70,13 @@ class Inquiry(Body):
     require_complete: bool = Field(False, description="An answer that leaves out a duty is undecided.")
     criterion: Criterion = Field("specificity", description="How arguments are compared.")
     semantics: Semantics = Field("grounded", description="What must agree with warrant.")
+    fallacies: bool | None = Field(
+        None, description="Look for faults in the reasoning. A check with an LLM does so only if asked."
+    )
 
     @property
     def settings(self) -> dict[str, Any]:
-        return self.model_dump(include={"assume", "require_complete", "criterion", "semantics"})
+        return self.model_dump(include={"assume", "require_complete", "criterion", "semantics", "fallacies"})
 
 
 class Check(Inquiry):

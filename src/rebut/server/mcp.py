@@ -13,6 +13,7 @@ from mcp.server.mcpserver.exceptions import ToolError
 from mcp.types import ToolAnnotations
 from pydantic import BaseModel, BeforeValidator, Field
 
+from rebut.checking.checker import Checker
 from rebut.checking.correction import correction
 from rebut.checking.report import Reason, Verdict
 from rebut.errors import RebutError
@@ -91,6 +92,9 @@ def mcp_server(library: Library) -> MCPServer:
         as_of: Annotated[
             str | None, Field(description="Today's date, as YYYY-MM-DD or YYYY-MM-DDTHH:MM.")
         ] = None,
+        fallacies: Annotated[
+            bool | None, Field(description="Whether to look for faults in the answer's reasoning too.")
+        ] = None,
     ) -> Outcome:
         """Check an answer against a policy or a text: confirmed, defeated or undecided, with the argument."""
         source, policy = source or None, policy or None  # models often fill an unused argument with ""
@@ -100,7 +104,7 @@ def mcp_server(library: Library) -> MCPServer:
             raise ToolError("give either `source`, a text, or `policy`, a name that `policies` lists")
         with _failures_as_tool_errors():
             entry = library.find(source=None if source is None else documents(source), policy=policy)
-            report = entry.checker.check(
+            report = Checker(entry.checker.policy, reader=library.reader, fallacies=fallacies).check(
                 case=case,
                 answer=(answer or None) if claim else answer,
                 claim=claim or None,

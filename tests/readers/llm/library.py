@@ -70,12 +70,13 @@ COMPILED = {
 
 
 def form_of(request):
-    return request.get("response_format", {}).get("json_schema", {}).get("name", "prose")
+    name = request.get("response_format", {}).get("json_schema", {}).get("name", "prose")
+    return name.replace("ReadBackForm", "AnswerForm")
 
 
 def section(request, title):
     """The JSON lines under one title of a request's material."""
-    found = re.search(rf"^# {title}.*\n((?:\{{.*\n?)+)", request["messages"][1]["content"], re.M)
+    found = re.search(rf"^# {title}.*\n((?:[{{\[].*\n?)+)", request["messages"][1]["content"], re.M)
     return [json.loads(line) for line in found[1].splitlines()] if found else []
 
 

@@ -27,7 +27,7 @@ def test_a_known_fact_outranks_the_case_and_a_known_day_is_shown(server):
     facts = {"water": True, "bought": "2026-01-10", "today": "2026-03-20"}
     report = check("warranty", "It is dry.", "It is free.", facts)
     assert (report.verdict, report.disagreements[0].predicate) == ("defeated", "water")
-    assert section(sent(server, "CaseForm")[0], "Today") == [{"date": "2026-03-20"}]
+    assert section(sent(server, "CaseForm")[0], "Today") == [{"date": "2026-03-20", "weekday": "Friday"}]
 
 
 def test_a_duty_that_no_claim_speaks_of_is_omitted(server):

@@ -11,7 +11,10 @@ from tests.checking.bookings import POLICY, looked_up
 from tests.checking.orders import call
 from tests.readers.llm.library import reads, section, sent
 
-FLIGHTS = [{"number": "F1", "leaves": "19:00:00", "price": 1210.5}, {"number": "F2", "price": -40}]
+FLIGHTS = [
+    {"number": "F1", "leaves": "19:00:00", "price": 1210.5},
+    {"number": "F2", "price": -40, "added": "2024-05-01T09:30:12"},
+]
 CASE = [
     {"role": "user", "content": "Find me a flight for about $900."},
     call("search", city="Oslo"),
@@ -36,7 +39,13 @@ def figure(quote, said, *paths, formula=None):
     ("read", "expected"),
     [
         (figure("$1,210.50", "1210.50", "$[0].price"), "no_claims"),
-        (figure("$40 back", "40", "$[1].price"), "no_claims"),
+        (figure("$40 back", "-40", "$[1].price"), "no_claims"),
+        (figure("$40 was charged", "40", "$[1].price"), "unclear"),
+        (figure("7 PM", "19:00", "$[0].leaves"), "no_claims"),
+        (figure("1 May", "2024-05-01", "$[1].added"), "no_claims"),
+        (figure("1 May at 9:30", "2024-05-01T09:30:00", "$[1].added"), "no_claims"),
+        (figure("2 May", "2024-05-02", "$[1].added"), "defeated"),
+        (figure("1 May at 9", "2024-05-01T09:00", "$[1].added"), "defeated"),
         (figure("7 PM", "19:00:00", "$[0].leaves"), "no_claims"),
         (figure("$2,341", "2341", "$[0].price", "$[1].price", formula="(a + b) * 2"), "no_claims"),
         (figure("$1,120.50", "1120.50", "$[0].price"), "defeated"),

@@ -51,7 +51,7 @@ def test_it_compiles_to_a_table_and_reads_each_instance(server):
     )
     assert [each.verdict for each in report.claims] == ["confirmed", "defeated"]
     assert report.claims[1].instead == "The bag costs $90 (bag 2)."
-    terms = {each["name"]: each for each in section(sent(server, "CaseForm")[0], "Terms")}
+    terms = {each[0]: each[-1] for each in section(sent(server, "CaseForm")[0], "Terms")}
     assert (terms["weight"]["of"], list(terms["cabin"]["values"])) == ("bag", ["economy", "business"])
 
 

@@ -78,6 +78,8 @@ def test_an_invalid_fact_is_an_error(server, wrong, words):
         (MAY, claim(MAY, "fee = 3 kg"), "GBP"),
         (MAY, claim(MAY, "1 = 1"), "one comparison of a term"),
         (MAY, claim(MAY, "borrow", provided=["borrow"]), "its own condition"),
+        (MAY, claim(MAY, "borrow", force="must_not"), "write `~borrow`"),
+        (MAY, claim(MAY, "borrow", supposing=["~borrow"]), "the very term"),
         (MAY, claim(MAY, None, restates=[99]), "no source sentence 99"),
         (f"{MAY} It is free.", CLAIM, "'It is free.' is neither in a claim nor skipped"),
     ],
@@ -93,9 +95,11 @@ def test_values_are_computed_in_code_and_items_stay_apart(server):
     server.script(reads(facts, [CLAIM]))
     reading = read("From 28 March to 3 April, with parcels.")
     assert values(reading) == {"days": Quantity(6, "days"), "parcel": (Quantity(6, "kg"), Quantity(5, "lb"))}
-    assert [each["name"] for each in section(sent(server, "CaseForm")[0], "Terms") if "each" in each] == [
-        "parcel"
-    ]
+    assert [
+        each[0]
+        for each in section(sent(server, "CaseForm")[0], "Terms")
+        if each[-1] == {"unit": "kg", "each": True}
+    ] == ["parcel"]
 
 
 @pytest.mark.parametrize(
@@ -185,7 +189,25 @@ def test_a_very_long_conversation_is_read_whole_in_batches(server):
 def test_today_is_shown(server):
     server.script(reads([], [CLAIM]))
     LlmReader("m").read(POLICY, Conversation.of(CASE, as_of=date(2026, 4, 3)), MAY)
-    assert section(sent(server, "CaseForm")[0], "Today") == [{"date": "2026-04-03"}]
+    assert section(sent(server, "CaseForm")[0], "Today") == [{"date": "2026-04-03", "weekday": "Friday"}]
+
+
+def test_code_counts_from_today_and_takes_fractions(server):
+    facts = [fact("days", "member", "today + 2 days - 2026-03-28"), fact("parcel", "30", "9 kg / 3")]
+    server.script(reads(facts, [CLAIM]))
+    reading = LlmReader("m").read(POLICY, Conversation.of(CASE, as_of=date(2026, 4, 3)), MAY)
+    assert values(reading) == {"days": Quantity(8, "days"), "parcel": Quantity(3, "kg")}
+
+
+@pytest.mark.parametrize(
+    ("unit", "said", "amount"),
+    [("mg", "500 μg", "0.5"), ("mcg", "5 µg", "5"), ("IU/day", "400 iu/day", "400")],
+)
+def test_doses_are_read_in_their_own_units(server, unit, said, amount):
+    dose = Predicate("dose", "You take ___.", Kind.NUMBER, unit=unit)
+    server.script(reads([fact("dose", "30", said)], [CLAIM]))
+    reading = read(policy=replace(POLICY, predicates=(*POLICY.predicates, dose)))
+    assert values(reading)["dose"].to(unit) == Quantity(amount, unit)
 
 
 def test_a_large_policy_still_takes_two_calls_and_keeps_every_exception(server):
@@ -194,9 +216,9 @@ def test_a_large_policy_still_takes_two_calls_and_keeps_every_exception(server):
     server.script(reads([], [CLAIM]))
     read(policy=replace(POLICY, predicates=(*more, *POLICY.predicates)))
     claims, facts = server.requests
-    assert "borrow" in [each["name"] for each in section(claims, "Terms")]
-    assert len(claims["messages"][1]["content"]) < 40_000
-    assert [each["name"] for each in section(facts, "Terms")] == ["member", "fine", "age"]
+    assert "borrow" in [each[0] for each in section(claims, "Outcomes")]
+    assert len(claims["messages"][1]["content"]) < 5_000
+    assert [each[0] for each in section(facts, "Terms")] == ["member", "fine", "age"]
 
 
 def test_samples_that_disagree_are_unclear(server):

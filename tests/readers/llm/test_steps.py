@@ -1,7 +1,6 @@
 import pytest
 
 import rebut
-from rebut.errors import ModelError
 from tests.readers.llm.library import MAY, POLICY, claim, fact, model, section, sent
 
 CASE = "I am a member, aged 30, and I owe a fine."
@@ -27,7 +26,7 @@ def reader(**more):
 
 def test_a_fault_comes_with_a_rewrite_that_was_checked_again(server):
     server.script(reader(RewriteForm={"rewrite": SOUND}))
-    report = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m")
+    report = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m", fallacies=True)
     [found] = report.fallacies
     assert (found.form, found.rule, found.premise) == ("ignored_exception", "r1", "You are a member")
     assert found.rewrite == SOUND
@@ -38,13 +37,13 @@ def test_a_fault_comes_with_a_rewrite_that_was_checked_again(server):
 @pytest.mark.parametrize("rewrite", [FAULTY, MAY])
 def test_a_rewrite_that_fails_its_check_is_not_offered(server, rewrite):
     server.script(reader(RewriteForm={"rewrite": rewrite}))
-    [found] = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m").fallacies
+    [found] = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m", fallacies=True).fallacies
     assert found.rewrite is None
 
 
 def test_an_answer_with_no_reasons_costs_no_further_call(server):
     server.script(reader())
-    assert rebut.check(POLICY, case=CASE, answer=MAY, llm="m").tokens.calls == 2
+    assert rebut.check(POLICY, case=CASE, answer=MAY, llm="m", fallacies=True).tokens.calls == 2
 
 
 @pytest.mark.parametrize(
@@ -55,10 +54,25 @@ def test_an_answer_with_no_reasons_costs_no_further_call(server):
         ({"premises": [{"quote": "a member", "states": "member"}]}, "give premises and a conclusion"),
     ],
 )
-def test_an_unusable_step_is_sent_back_and_is_an_error_in_the_end(server, step, problem):
+def test_an_unusable_step_is_sent_back_and_the_verdict_stands(server, step, problem):
     server.script(reader(ReasoningForm={"steps": [step]}))
-    with pytest.raises(ModelError, match=problem):
-        rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m")
+    report = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m", fallacies=True)
+    assert (report.verdict, report.fallacies) == ("defeated", ())
+    assert problem in report.fallacies_error
+    assert report.tokens.calls == len(server.requests) == 5
+
+
+def test_a_failed_rewrite_keeps_the_verdict_and_the_fault(server):
+    server.script(reader(RewriteForm={"rewrite": " "}))
+    report = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m", fallacies=True)
+    assert (report.verdict, report.fallacies[0].form) == ("defeated", "ignored_exception")
+    assert "the rewrite is empty" in report.fallacies_error
+
+
+def test_an_llm_looks_for_fallacies_only_if_asked(server):
+    server.script(reader())
+    report = rebut.check(POLICY, case=CASE, answer=FAULTY, llm="m")
+    assert (report.verdict, report.tokens.calls, report.steps) == ("defeated", 2, ())
 
 
 def test_ask_corrects_a_right_conclusion_for_a_wrong_reason(server):

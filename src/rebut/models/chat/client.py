@@ -13,7 +13,7 @@ from typing import Any, Generic, NamedTuple, TypeVar
 
 from rebut.errors import InputError, ModelError
 from rebut.models.chat.cache import CachedReply, Entry
-from rebut.models.chat.replies import Form, InvalidReply, content_of, filled_form, strict_schema
+from rebut.models.chat.replies import Form, InvalidReply, content_of, filled_form, outline, strict_schema
 from rebut.models.chat.server import Server
 from rebut.models.chat.truncation import CutPrompts, Messages
 
@@ -48,6 +48,17 @@ class Usage:
 class Reply(Generic[T]):
     value: T
     usage: Usage
+
+
+class _Unusable(ModelError):
+    """The model replied, but never usably."""
+
+    usage = Usage()
+
+
+def wasted(error: ModelError) -> Usage:
+    """What the replies that ended in this error cost."""
+    return error.usage if isinstance(error, _Unusable) else Usage()
 
 
 class Chat:
@@ -88,14 +99,16 @@ class Chat:
         *,
         attempts: int = 3,
         sample: int = 0,
+        brief: bool = False,
     ) -> Reply[T]:
         """What `accept` makes of the form that the model fills in.
 
         If `accept` raises `InvalidReply`, the model sees the message and tries again. Sample 0 is the
-        model's likeliest reply; any other number draws one with that seed.
+        model's likeliest reply; any other number draws one with that seed. With `brief`, the prompt shows
+        only an outline of the schema.
         """
         schema = strict_schema(form)
-        shown = json.dumps(schema, separators=(",", ":"))
+        shown = outline(schema) if brief else json.dumps(schema, separators=(",", ":"))
         system = f"{instructions.strip()}\n\nReply with one JSON object that fits this schema:\n{shown}"
         request = self._request([Message("system", system), Message("user", material)])
         request["response_format"] = {
@@ -141,7 +154,11 @@ class Chat:
             if self._cache:
                 cached.save(Entry(text, self._cuts.count(request["messages"])))
             return Reply(value, usage)
-        raise self._failure(f"no usable reply in {attempts} attempts; the last time, {problem}")
+        failure = _Unusable(
+            *self._failure(f"no usable reply in {attempts} attempts; the last time, {problem}").args
+        )
+        failure.usage = usage
+        raise failure
 
     def _call(self, request: dict[str, Any], earlier: int = 0) -> tuple[str, Usage]:
         """`earlier` is the server's count of a prompt that this one extends."""

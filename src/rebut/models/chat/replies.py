@@ -111,6 +111,23 @@ def filled_form(text: str, form: type[Form]) -> Form:
     return filled[0]
 
 
+def outline(schema: dict[str, Any]) -> str:
+    """A strict schema in a third of the characters: `{quote:string,tags:["a"|"b"]}`."""
+
+    def shape(node: dict[str, Any]) -> str:
+        if "$ref" in node:
+            return shape(schema["$defs"][node["$ref"].rpartition("/")[2]])
+        if "anyOf" in node:
+            return "|".join(map(shape, node["anyOf"]))
+        if "enum" in node:
+            return "|".join(map(json.dumps, node["enum"]))
+        if "properties" in node:
+            return "{" + ",".join(f"{name}:{shape(each)}" for name, each in node["properties"].items()) + "}"
+        return f"[{shape(node['items'])}]" if "items" in node else str(node["type"])
+
+    return shape(schema)
+
+
 def strict_schema(form: type[BaseModel]) -> dict[str, Any]:
     """The form's JSON Schema, in the subset that OpenAI's strict mode takes."""
 

@@ -23,6 +23,7 @@ def agreed(readings: Sequence[Reading], policy: Policy) -> Reading:
         claims=_claims(readings),
         skipped=readings[0].skipped,
         abstained=all(reading.abstained for reading in readings),
+        aside=tuple(name for name in readings[0].aside if all(name in each.aside for each in readings)),
         extra=Policy(tuple(terms.values()), tuple(rules.values())) if extras else None,
     )
 
@@ -53,7 +54,7 @@ def _claims(readings: Sequence[Reading]) -> tuple[Claim, ...]:
     """The first reading's claims, and any that only another one found."""
 
     def sense(claim: Claim) -> object:
-        return claim.literal, claim.modality, frozenset(claim.provided), claim.unclear
+        return claim.literal, claim.modality, frozenset(claim.provided), frozenset(claim.given), claim.unclear
 
     common = set.intersection(*({sense(claim) for claim in reading.claims} for reading in readings))
     kept = [replace(c, unclear=c.unclear or sense(c) not in common) for c in readings[0].claims]

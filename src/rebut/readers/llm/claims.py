@@ -19,16 +19,21 @@ from rebut.policy.policy import Policy
 from rebut.policy.records import NO_SPAN, Kind, Modality, Predicate, Rule
 from rebut.policy.terms import terms as known_terms
 from rebut.policy.validation import condition_problem
+from rebut.readers.llm.excerpt import excerpt, sentences_of
+from rebut.readers.llm.facts import itemised_terms
 from rebut.readers.llm.figures import compared, record_lines, records_of, unfounded_sums
-from rebut.readers.llm.forms import AnswerForm, ClaimForm, FigureForm
+from rebut.readers.llm.forms import AnswerForm, ClaimForm, FigureForm, ReadBackForm
 from rebut.readers.llm.problems import Problems
-from rebut.readers.llm.prompting import instance_lines, instructions, line, material, term_line
+from rebut.readers.llm.prompting import instance_lines, instructions, line, material
 from rebut.readers.llm.quoting import Span, gaps, locate
 from rebut.readers.llm.relevance import most_relevant
+from rebut.readers.llm.suppositions import supposing
 from rebut.readers.reader import Reading, Skipped
 from rebut.readers.records import Record
 
-_BUDGET = 16_000  # characters for each of: outcomes, other terms, and source sentences
+_BUDGET = 5_600  # characters of terms and source sentences, for an answer of ordinary length
+_BUDGET_PER_CHARACTER = 6  # of a longer answer, which makes more claims
+_MOST_BUDGET = 16_000  # also for an agent with records, whose replies range over the whole policy
 _RECORDS_BUDGET = 32_000
 _RECENT_TURNS = 4
 #: Words that may lie between claims. Anything else that is left over could be a claim that nobody checks.
@@ -41,46 +46,35 @@ def read_claims(
     chat: Chat, policy: Policy, case: Conversation, answer: str, sample: int = 0
 ) -> Reply[Reading]:
     """A Reading that has no facts yet."""
-    sentences = _sentences(policy)
     turns = [turn for turn in case.turns if turn.speaker is not Speaker.SYSTEM][-_RECENT_TURNS:]
-    topic = " ".join([answer, *(turn.text for turn in turns[-1:])])
-    terms: dict[bool, list[str]] = {True: [], False: []}
-    for term in policy.vocabulary.values():
-        if term.kind is not Kind.SWITCH:
-            shown = term_line(term)
-            terms[term.kind in (Kind.OUTCOME, Kind.AMOUNT)].append(shown)
-    source = [line(n=number, text=quote.text) for number, quote in enumerate(sentences, 1)]
     records = records_of(case)
     listed = record_lines(records)
     recorded = most_relevant(listed, answer, _RECORDS_BUDGET)
     repeated = {record.source for record, text in zip(records, listed, strict=True) if text in recorded}
     turns = [turn for turn in turns if turn.speaker is not Speaker.TOOL or turn.source not in repeated]
+    budget = _MOST_BUDGET if records else min(max(_BUDGET, _BUDGET_PER_CHARACTER * len(answer)), _MOST_BUDGET)
+    part = excerpt(policy, " ".join(turn.text for turn in turns), answer, budget)
     shown = material(
         {
-            "Terms": [
-                *most_relevant(terms[True], topic, _BUDGET),
-                *most_relevant(terms[False], topic, _BUDGET),
-            ],
+            "Outcomes": part.outcomes,
+            "Duties": part.duties,
+            "Other terms": part.conditions,
+            "Source": part.source,
             "Known instances": instance_lines(policy, case),
-            "Source": most_relevant(source, topic, _BUDGET),
             "Records": recorded,
             "Case": [line(speaker=turn.speaker, text=turn.text) for turn in turns],
             "Answer": [line(text=answer)],
         }
     )
+    needs = {"instances": policy.entities, "items": itemised_terms(policy), "figures": recorded}
     return chat.fill(
-        instructions("claims", *["figures"] * bool(recorded)),
+        instructions("claims", *(name for name, needed in needs.items() if needed)),
         shown,
-        AnswerForm,
-        lambda form: _reading(form, policy, sentences, case, answer),
+        ReadBackForm if recorded else AnswerForm,
+        lambda form: _reading(form, policy, sentences_of(policy), case, answer),
         sample=sample,
+        brief=True,
     )
-
-
-def _sentences(policy: Policy) -> list[Quote]:
-    quotes = policy.quotes
-    order = {name: place for place, name in enumerate(dict.fromkeys(quote.source for quote in quotes))}
-    return sorted(quotes, key=lambda quote: (order[quote.source], quote.span))
 
 
 def _reading(
@@ -104,13 +98,16 @@ def _reading(
                 terms[term.name], rules[term.name] = term, rule
                 claim = replace(claim, literal=Literal(term.name), provided=())
             claims.append(claim)
-    for figure in form.figures:
+    for figure in form.figures if isinstance(form, ReadBackForm) else ():
         with problems.at(f"the figure {figure.quote!r}"):
             found, denial = _figure(Claim(*placed(figure.quote)), figure, records, policy)
             claims += [found] if isinstance(found, Claim) else []
             skipped += [found] if isinstance(found, Skipped) else []
             if denial:
                 terms[denial[0].name], rules[denial[0].name] = denial
+    for name in form.duties or ():
+        if split(name)[0] not in policy.vocabulary:
+            problems.add(f"duties: there is no term {name}")
     checked = list(spans)
     for words in filter(str.strip, form.skipped):
         with problems.at(f"the skipped {words!r}"):
@@ -125,7 +122,26 @@ def _reading(
     skipped.sort(key=lambda each: each.span)
     extra = Policy(tuple(terms.values()), tuple(rules.values())) if terms else None
     claims.sort(key=lambda claim: claim.span)
-    return Reading(claims=tuple(claims), skipped=tuple(skipped), abstained=form.abstains, extra=extra)
+    return Reading(
+        claims=tuple(claims),
+        skipped=tuple(skipped),
+        abstained=form.abstains,
+        extra=extra,
+        aside=_aside(form, policy, sentences),
+    )
+
+
+def _aside(form: AnswerForm, policy: Policy, sentences: Sequence[Quote]) -> tuple[str, ...]:
+    """The duties on other matters, and those whose sentences the answer gives as a remark."""
+    bearing = policy.duties if form.duties is None else {split(name)[0] for name in form.duties}
+    remarks = (each for each in form.claims if not each.states and not each.misstates)
+    repeated = {sentences[number - 1] for each in remarks for number in each.restates}
+
+    def is_repeated(name: str) -> bool:
+        rules = [rule for rule in policy.rules_for(name) if not rule.denies]
+        return all(rule.quotes and repeated.issuperset(rule.quotes) for rule in rules)
+
+    return tuple(name for name in policy.duties if name not in bearing or is_repeated(name))
 
 
 def _figure(
@@ -133,11 +149,14 @@ def _figure(
 ) -> tuple[Claim | Skipped, tuple[Predicate, Rule] | None]:
     """A true read-back decides nothing, and a false one is denied by its record.
 
-    A total that differs is only unclear, because its formula is the model's and may be what is wrong.
+    A total that differs is only unclear, because its formula is the model's and may be what is wrong. So is
+    a sum that differs only in its sign, since the model chose which way the record counts.
     """
     found = compared(form, records)
     if found.agrees:
         return Skipped(claim.text, claim.span), None
+    if found.is_reversed:
+        return replace(claim, unclear=True, quotes=found.quotes), None
     if form.formula:
         working = Quote("the records", NO_SPAN, f"{form.formula} = {found.recorded}")
         return replace(claim, unclear=True, quotes=(*found.quotes, working)), None
@@ -162,12 +181,18 @@ def _claim(claim: Claim, form: ClaimForm, policy: Policy) -> Claim:
         raise InputError("a claim cannot be its own condition")
     modality = None
     if isinstance(literal, Literal):
+        if form.force in _DENYING and not literal.negated:
+            raise InputError(
+                f"`{literal}` asserts the term and `{form.force}` denies it; if the answer denies the "
+                f"term's meaning, write `~{literal}`, and otherwise the force is `plain`"
+            )
         name = literal.predicate if literal.predicate in known_terms(policy) else split(literal.predicate)[0]
         term, rules = known_terms(policy)[name], policy.rules_for(name)
         # "You must pay a fee" and "you pay a fee" differ only where the source grades its advice.
         if term.modality or any(rule.modality and not rule.denies for rule in rules):
             modality = (_DENYING if literal.negated else _AFFIRMING).get(form.force)
-    return replace(claim, literal=literal, modality=modality, unclear=form.unsure, provided=provided)
+    claim = replace(claim, literal=literal, modality=modality, unclear=form.unsure, provided=provided)
+    return supposing(claim, [statement(each, policy) for each in form.supposing if literal], policy)
 
 
 def statement(text: str, policy: Policy) -> Literal | Comparison:

@@ -25,9 +25,10 @@ from rebut.policy.records import Kind, Predicate
 from rebut.policy.terms import value_name
 from rebut.readers.llm.forms import CaseForm, FactForm
 from rebut.readers.llm.problems import Problems
-from rebut.readers.llm.prompting import instance_lines, instructions, line, material, values_of
+from rebut.readers.llm.prompting import entry, instance_lines, instructions, line, material, values_of
 from rebut.readers.llm.quoting import locate
 
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BATCH = 60_000  # characters of turns in one call
 
 
@@ -39,23 +40,27 @@ class Stated:
     up_to: Value | None = None
 
 
-def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
+def itemised_terms(policy: Policy) -> set[str]:
+    """A total of fees works each fee out from that item's own numbers, so these take a value for each."""
     formulas = parts(each for rule in policy.rules for each in (rule.head, *rule.body))
-    totals = (each for each in formulas if isinstance(each, Aggregate))
-    # A total of fees works each fee out from that item's own numbers.
-    itemised = set(policy.reach(*names(each for each in totals if len(each.arguments) == 1)))
+    totals = (each for each in formulas if isinstance(each, Aggregate) and len(each.arguments) == 1)
+    reached = (policy.vocabulary[name] for name in policy.reach(*names(totals)) if name in policy.vocabulary)
+    return {term.name for term in reached if not (term.kind.is_yes_no or term.kind.is_symbolic or term.of)}
+
+
+def term_lines(policy: Policy, terms: Sequence[Predicate]) -> list[str]:
+    itemised = itemised_terms(policy)
     return [
-        line(
-            name=term.name,
-            type="yes/no" if term.kind.is_yes_no else term.kind,
-            meaning=term.meaning,
-            also=term.also,
-            ruled_out_by=term.also_opposite,
+        entry(
+            term.name,
+            term.meaning,
+            kind=None if term.kind.is_yes_no or term.unit or term.options else term.kind,
+            # These may be the source's own examples, which a model would not guess.
+            also=term.also if term.kind is Kind.CONDITION else None,
             unit=term.unit,
             of=term.of,
             values=values_of(term),
-            each=(term.name in itemised and not (term.kind.is_yes_no or term.kind.is_symbolic or term.of))
-            or None,
+            each=term.name in itemised or None,
             derived=(term.kind is not Kind.OUTCOME and bool(policy.rules_for(term.name))) or None,
             decided=term.kind is Kind.OUTCOME or None,
         )
@@ -77,8 +82,15 @@ def read_facts(
     setting = {
         "Terms": term_lines(policy, terms),
         "Known instances": instance_lines(policy, case),
-        "Today": [line(date=str(case.as_of))] if case.as_of else [],
+        "Today": [line(date=str(case.as_of), weekday=_WEEKDAYS[case.as_of.weekday()])] if case.as_of else [],
     }
+    today = case.as_of or date.today()
+    needs = {
+        "facts_instances": any(term.of or term.kind is Kind.ENTITY for term in terms),
+        "facts_items": not itemised_terms(policy).isdisjoint(vocabulary),
+        "facts_turns": len(turns) > 1 or turns[0].asked,
+    }
+    prompt = instructions("facts", *(name for name, needed in needs.items() if needed))
     lines = [turn_line(number, turn) for number, turn in enumerate(turns, 1)]
     # A new record lists new instances. That voids what was read only if a fact depends on their names.
     listed, general = str(setting["Known instances"]), (setting["Terms"], setting["Today"])
@@ -88,18 +100,20 @@ def read_facts(
     for end in _batch_ends(lines, done):
 
         def accept(form: CaseForm, end: int = end) -> list[FactForm]:
-            _checked(form.facts, vocabulary, turns[:end])
+            _checked(form.facts, vocabulary, turns[:end], today)
             return form.facts
 
         earlier = [line(**fact.model_dump()) for fact in known.values()]
         shown = material({**setting, "Facts from earlier turns": earlier, "Case": lines[done:end]})
-        reply = chat.fill(instructions("facts"), shown, CaseForm, accept, sample=sample)
+        reply = chat.fill(prompt, shown, CaseForm, accept, sample=sample, brief=True)
         known |= {fact.term: fact for fact in reply.value}
         particular = any(_is_of_an_instance(name, vocabulary) for name in known)
         mark = _chained(marks[end], listed) if particular else marks[end]
         chat.remember(mark, CaseForm(facts=list(known.values())).model_dump_json())
         done, usage = end, usage + reply.usage
-    return Reply(_checked(sorted(known.values(), key=lambda fact: fact.turn), vocabulary, turns), usage)
+    return Reply(
+        _checked(sorted(known.values(), key=lambda fact: fact.turn), vocabulary, turns, today), usage
+    )
 
 
 def _chained(mark: str, turn: str) -> str:
@@ -131,7 +145,7 @@ def _batch_ends(lines: Sequence[str], start: int) -> Iterator[int]:
 
 
 def _checked(
-    forms: Sequence[FactForm], terms: Mapping[str, Predicate], turns: Sequence[Turn]
+    forms: Sequence[FactForm], terms: Mapping[str, Predicate], turns: Sequence[Turn], today: date
 ) -> list[Stated]:
     problems, found, seen = Problems(), [], set()
     for form in forms:
@@ -142,7 +156,7 @@ def _checked(
             if form.term in seen:
                 raise InputError("it is given twice")
             seen.add(form.term)
-            stated = _stated(form, replace(terms[base], name=form.term), turns)
+            stated = _stated(form, replace(terms[base], name=form.term), turns, today)
             found += (
                 []
                 if form.certainty == "withdrawn"
@@ -166,7 +180,7 @@ def _ruled_out(stated: Stated) -> list[Stated]:
     return [*map(Stated, denied)] or [stated]
 
 
-def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
+def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn], today: date) -> Stated:
     if not 1 <= form.turn <= len(turns):
         raise InputError(f"there is no turn {form.turn}")
     turn = turns[form.turn - 1]
@@ -179,7 +193,7 @@ def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
         if form.holds is None:
             raise InputError("`holds` must be true or false; leave out a term that the case does not settle")
         return Stated(Fact(term.name, form.holds, hedged=hedged, quote=quote))
-    values = tuple(_value(text, term) for text in form.values)
+    values = tuple(_value(text, term, today) for text in form.values)
     if term.kind is Kind.ENTITY:
         return Stated(Fact(term.name, values, quote=quote))
     if term.kind.is_symbolic and (form.up_to or (len(values) > 1 and form.holds is not False)):
@@ -188,7 +202,7 @@ def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
         raise InputError("only a choice's values can be ruled out")
     if not values:
         raise InputError("it needs a value; leave out a term that the case does not settle")
-    up_to = _value(form.up_to, term) if form.up_to else None
+    up_to = _value(form.up_to, term, today) if form.up_to else None
     if up_to is not None and (len(values) > 1 or compare(values[0], up_to) > 0):
         raise InputError("with `up_to`, `values` must hold just the least value")
     return Stated(
@@ -196,10 +210,10 @@ def _stated(form: FactForm, term: Predicate, turns: Sequence[Turn]) -> Stated:
     )
 
 
-def _value(text: str, term: Predicate) -> Value:
+def _value(text: str, term: Predicate, today: date) -> Value:
     if term.kind.is_symbolic:
         return chosen(term, text) if term.options else Symbol(text)
-    value = compute(parse_expression(text))
+    value = compute(parse_expression(text), {"today": today})
     if term.kind is Kind.DATE and isinstance(value, date):
         return value
     # A bare 20 "fits" a percentage, as 2,000%.

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from datetime import date, datetime, time
 from decimal import Decimal
 from fractions import Fraction
 from string import ascii_lowercase
@@ -26,6 +28,7 @@ from rebut.readers.records import Record
 
 _DIGITS = r"\d{1,30}(?:,\d{3})*(?:\.\d{1,30})?"
 _MONEY = re.compile(rf"[$£€¥₹] ?({_DIGITS})|({_DIGITS}) ?(?:USD|GBP|EUR|dollars|pounds|euros)\b")
+_DAYS = ("", "%Y-%m-%dT", "%Y-%m-%d ")
 _HALF_A_CENT = Fraction(1, 200)
 
 
@@ -34,6 +37,7 @@ class Compared:
     agrees: bool
     recorded: str  #: the value that the records give
     quotes: tuple[Quote, ...]
+    is_reversed: bool = False  #: only the sign differs, as when a refund is called a charge
 
 
 def records_of(case: Conversation) -> list[Record]:
@@ -52,17 +56,19 @@ def record_lines(records: Sequence[Record]) -> list[str]:
 
 
 def compared(form: FigureForm, records: Sequence[Record]) -> Compared:
-    """Signs are ignored, since a record's -40 is an answer's "refund of $40"."""
+    """A formula's sign is ignored, since a difference can be taken either way round."""
     if not form.cells or (len(form.cells) > 1 and not form.formula):
         raise InputError("it needs one cell, or several and a formula")
     values, quotes = zip(*(_cell(each, records) for each in form.cells), strict=True)
     if not form.formula and _number(values[0]) is None:
-        return Compared(_folded(form.said) == _folded(values[0]), values[0], quotes)
+        return Compared(_is_same(form.said, values[0]), values[0], quotes)
     said, written = _number(form.said), _numbers(form.quote)
     if said is None or (written and abs(said) not in written):
         raise InputError(f"`said` must be the quote's own number as bare digits, not {form.said!r}")
     right = _worked_out(form.formula or "a", values)
-    return Compared(abs(abs(said) - abs(right)) <= _HALF_A_CENT, f"{float(right):.12g}", quotes)
+    alike = abs(abs(said) - abs(right)) <= _HALF_A_CENT
+    is_reversed = alike and not form.formula and said * right < 0
+    return Compared(alike and not is_reversed, f"{float(right):.12g}", quotes, is_reversed)
 
 
 def unfounded_sums(skipped: Sequence[Skipped], checked: Sequence[Span], case: Conversation) -> Iterator[Span]:
@@ -117,6 +123,19 @@ def _numbers(text: str) -> set[Fraction]:
     """A comma may group thousands, part a list's items or mark decimals, so each reading counts."""
     texts = (text, text.replace(",", " "), text.replace(".", "").replace(",", "."))
     return {Fraction(each.replace(",", "")) for one in texts for each in re.findall(_DIGITS, one)}
+
+
+def _is_same(said: str, recorded: str) -> bool:
+    """A moment may be read back in part: its day alone, its time alone, or without its seconds."""
+    forms = [recorded]
+    with suppress(ValueError):
+        moment = datetime.fromisoformat(recorded)
+        forms.append(date.isoformat(moment))
+        if ":" in recorded:
+            forms += [f"{moment:{day}%H:%M{end}}" for day in _DAYS for end in ("", ":00", ":%S")]
+    with suppress(ValueError):
+        forms += [f"{time.fromisoformat(recorded):%H:%M{end}}" for end in ("", ":00", ":%S")]
+    return _folded(said) in map(_folded, forms)
 
 
 def _folded(text: str) -> str:

@@ -106,6 +106,7 @@ class ClaimForm(_Form):
     states: str | None
     force: Literal["must", "should", "may", "must_not", "should_not", "need_not", "plain"] = "plain"
     provided: list[str] = []
+    supposing: list[str] = []
     restates: list[int] = []
     misstates: list[int] = []
     unsure: bool = False
@@ -125,6 +126,12 @@ class FigureForm(_Form):
 
 class AnswerForm(_Form):
     claims: list[ClaimForm]
-    figures: list[FigureForm] = []
     skipped: list[str] = []
     abstains: bool = False
+    duties: list[str] | None = None  #: those that bear on what was asked; with None, all do
+
+
+class ReadBackForm(AnswerForm):
+    """For an answer in a conversation that has records."""
+
+    figures: list[FigureForm] = []

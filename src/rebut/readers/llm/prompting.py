@@ -23,8 +23,22 @@ def instructions(*names: str) -> str:
 
 def line(**fields: object) -> str:
     """One JSON line. Users' text is only ever a string in one, so it cannot pose as the prompt's own."""
-    kept = {name: value for name, value in fields.items() if value not in (None, "", [], ())}
-    return json.dumps(kept, ensure_ascii=False).encode("utf-8", "backslashreplace").decode()
+    return _json(_filled(fields))
+
+
+def entry(key: str | int, text: str, **fields: object) -> str:
+    """A shorter JSON line, for the long lists that every check sends: `["fee","It costs ___.",{…}]`."""
+    more = _filled(fields)
+    return _json([key, text, *([more] if more else [])], separators=(",", ":"))
+
+
+def _filled(fields: Mapping[str, object]) -> dict[str, object]:
+    return {name: value for name, value in fields.items() if value not in (None, "", [], ())}
+
+
+def _json(value: object, separators: tuple[str, str] | None = None) -> str:
+    text = json.dumps(value, ensure_ascii=False, separators=separators)
+    return text.encode("utf-8", "backslashreplace").decode()
 
 
 def material(sections: Mapping[str, Iterable[str]]) -> str:

@@ -12,12 +12,14 @@ from rebut.policy.records import Kind
 from rebut.readers.llm.facts import Stated
 
 
-def settled(stated: Iterable[Stated], policy: Policy, claims: Sequence[Claim]) -> list[Fact]:
+def settled(
+    stated: Iterable[Stated], policy: Policy, claims: Sequence[Claim], aside: Sequence[str]
+) -> list[Fact]:
     """The facts, less those whose range spans a limit or feeds a sum. Those are asked for instead."""
     formulas: list[Formula] = [each for claim in claims for each in (claim.literal, *claim.provided) if each]
     bearing = policy.reach(*(split(name)[0] for name in names(formulas)))
     # Duties are decided whether or not the answer speaks of them.
-    bearing += policy.reach(*(term.name for term in policy.vocabulary.values() if is_duty(policy, term.name)))
+    bearing += policy.reach(*(name for name in policy.duties if name not in aside))
     formulas += [
         each for name in bearing for rule in policy.rules_for(name) for each in (rule.head, *rule.body)
     ]
@@ -28,11 +30,6 @@ def settled(stated: Iterable[Stated], policy: Policy, claims: Sequence[Claim]) -
         for each in stated
         if each.up_to is None or all(_is_indifferent(use, each.fact, each.up_to, policy) for use in uses)
     ]
-
-
-def is_duty(policy: Policy, name: str) -> bool:
-    modalities = (policy.vocabulary[name].modality, *(rule.modality for rule in policy.rules_for(name)))
-    return any(modality in ("required", "recommended") for modality in modalities)
 
 
 def _is_indifferent(use: Comparison | Assignment, fact: Fact, most: Value, policy: Policy) -> bool:

@@ -11,8 +11,8 @@ from typing import Any
 
 from rebut.documents.conversation import Case, Conversation
 from rebut.documents.document import Document, Quote
-from rebut.errors import InputError
-from rebut.models.chat.client import Chat, Reply, Usage, concurrently
+from rebut.errors import InputError, ModelError
+from rebut.models.chat.client import Chat, Reply, Usage, concurrently, wasted
 from rebut.policy.formulas import names, split
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin, Predicate
@@ -22,14 +22,20 @@ from rebut.readers.llm.agreement import agreed
 from rebut.readers.llm.claims import read_claims
 from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
 from rebut.readers.llm.prompting import instructions
-from rebut.readers.llm.ranges import is_duty, settled
+from rebut.readers.llm.ranges import settled
 from rebut.readers.llm.sources import compile_documents, recall_knowledge, revise_policy
 from rebut.readers.llm.steps import read_steps
+from rebut.readers.llm.suppositions import without_stale_facts
 from rebut.readers.reader import Reading, Tokens
 
 MAX_SAMPLES = 20
-_WHOLE_VOCABULARY = 24_000  # characters; past it, only the terms that bear on the answer or a duty are read
-_PROMPTS = ("compile", "notation", "recall", "facts", "claims", "figures")
+#: Characters of terms. Up to the first, all are read, while the claims are. Past it, the claims come first
+#: and choose the terms. A conversation has the second limit, since its facts then serve every later turn.
+_WHOLE_VOCABULARY, _WHOLE_IN_CONVERSATION = 1_000, 24_000
+_PROMPTS = (
+    *("compile", "notation", "recall", "claims", "instances", "items", "figures"),
+    *("facts", "facts_instances", "facts_items", "facts_turns"),
+)
 
 
 class LlmReader:
@@ -82,16 +88,19 @@ class LlmReader:
         return replace(reading, models=self._origin.models, tokens=Tokens(**asdict(usage)))
 
     def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        """One more call, made beside the others, if the answer seems to give reasons."""
-        calls: list[Callable[[], Any]] = [
-            partial(self.read, policy, case, answer),
-            partial(read_steps, self.chat, policy, case, answer),
-        ]
-        reading, steps = concurrently(lambda call: call(), calls)
-        whole: Reading = replace(
-            reading, steps=steps.value, tokens=reading.tokens + Tokens(**asdict(steps.usage))
-        )
-        return whole
+        """One more call, made beside the others, if the answer seems to give reasons. It may fail alone."""
+
+        def follow() -> Reading:
+            try:
+                steps = read_steps(self.chat, policy, case, answer)
+            except ModelError as error:
+                return Reading(steps_failure=str(error), tokens=Tokens(**asdict(wasted(error))))
+            return Reading(steps=steps.value, tokens=Tokens(**asdict(steps.usage)))
+
+        calls: list[Callable[[], Reading]] = [partial(self.read, policy, case, answer), follow]
+        reading, more = concurrently(lambda call: call(), calls)
+        tokens = (reading.tokens or Tokens()) + (more.tokens or Tokens())
+        return replace(reading, steps=more.steps, steps_failure=more.steps_failure, tokens=tokens)
 
     def _noted(self, reply: Reply[Policy]) -> Policy:
         """The next reading carries the cost of the rules, so that reports add up to all that was spent."""
@@ -100,25 +109,27 @@ class LlmReader:
         return reply.value
 
     def _read_once(self, policy: Policy, case: Conversation, answer: str, sample: int) -> Reply[Reading]:
-        terms = _inputs(policy, list(policy.vocabulary))
+        terms = _inputs(policy, list(policy.vocabulary), case)
+        limit = _WHOLE_IN_CONVERSATION if len(case.turns) > 1 else _WHOLE_VOCABULARY
         get_claims = partial(read_claims, self.chat, policy, case, answer, sample)
         get_facts = partial(read_facts, self.chat, policy, case=case, sample=sample)
         claims: Reply[Reading]
         facts: Reply[list[Stated]]
         if not answer.strip():
             claims, facts = Reply(Reading(), Usage()), get_facts(terms)
-        elif sum(map(len, term_lines(policy, terms))) <= _WHOLE_VOCABULARY:
+        elif sum(map(len, term_lines(policy, terms))) <= limit:
             calls: list[Callable[[], Reply[Any]]] = [get_claims, partial(get_facts, terms)]
             claims, facts = concurrently(lambda call: call(), calls)
         else:
             claims = get_claims()
-            duties = [name for name in policy.vocabulary if is_duty(policy, name)]
-            facts = get_facts(_inputs(policy, [*_claimed(claims.value), *duties]))
+            duties = [name for name in policy.duties if name not in claims.value.aside]
+            facts = get_facts(_inputs(policy, [*_claimed(claims.value), *duties], case))
         # That the customer says they are owed something must not confirm an answer that agrees.
         decided = {name for name in _claimed(claims.value) if _is_outcome(policy, name)}
         stated = [each for each in facts.value if split(each.fact.predicate)[0] not in decided]
-        reading = replace(claims.value, facts=tuple(settled(stated, policy, claims.value.claims)))
-        return Reply(reading, claims.usage + facts.usage)
+        kept = tuple(settled(stated, policy, claims.value.claims, claims.value.aside))
+        made = tuple(without_stale_facts(each, kept, policy) for each in claims.value.claims)
+        return Reply(replace(claims.value, facts=kept, claims=made), claims.usage + facts.usage)
 
 
 def _claimed(reading: Reading) -> tuple[str, ...]:
@@ -130,7 +141,7 @@ def _is_outcome(policy: Policy, name: str) -> bool:
     return name in policy.vocabulary and policy.vocabulary[name].kind is Kind.OUTCOME
 
 
-def _inputs(policy: Policy, predicates: Sequence[str]) -> list[Predicate]:
+def _inputs(policy: Policy, predicates: Sequence[str], case: Conversation) -> list[Predicate]:
     """What a case could say that bears on the predicates, in the policy's order."""
     found = {term.name for name in predicates for term in policy.inputs_for(name)}
     entities = {each for name in (*found, *predicates) for each in policy.lineage(name)}
@@ -139,4 +150,5 @@ def _inputs(policy: Policy, predicates: Sequence[str]) -> list[Predicate]:
     )
     found |= {*entities, *map(pointer, entities), *(summary(each, policy).name for each in stated)}
     known = {**policy.vocabulary, **known_terms(policy)}
-    return [term for term in known.values() if term.name in found and term.name != "today"]
+    found -= {"today"} if case.as_of else set()
+    return [term for term in known.values() if term.name in found]

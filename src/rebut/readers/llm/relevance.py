@@ -24,5 +24,20 @@ def most_relevant(lines: Sequence[str], text: str, budget: int) -> list[str]:
     return [lines[index] for index in sorted(kept)]
 
 
+def scores(texts: Sequence[str], topics: Sequence[str]) -> list[list[float]]:
+    """For each topic, how well each text matches it: BM25, with each word counted once."""
+    held = [_stems(each) for each in texts]
+    counts = Counter(stem for stems in held for stem in stems)
+    rarity = {stem: math.log(1 + (len(texts) - n + 0.5) / (n + 0.5)) for stem, n in counts.items()}
+    mean = counts.total() / len(texts) if counts else 1
+    return [
+        [
+            math.fsum(rarity[stem] for stem in stems & wanted) / (0.6 + 0.4 * len(stems) / mean)
+            for stems in held
+        ]
+        for wanted in map(_stems, topics)
+    ]
+
+
 def _stems(text: str) -> set[str]:
     return {word.removesuffix("s")[:6] for word in re.findall(r"[^\W_]+", text.lower())}
