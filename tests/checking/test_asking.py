@@ -79,7 +79,7 @@ def test_a_defeated_answer_is_corrected(server):
     assert defeat["claim"] == MAY and "unless they owe a fine" in defeat["source"][0]
     assert any(step.startswith(("attacks, holds", "> attacks, holds")) for step in defeat["argument"])
     assert len(sent(server, "CaseForm")) == 1
-    assert report.tokens.calls == len(server.requests) == 6
+    assert report.tokens.calls == len(server.requests) == 7
     assert rebut.Report.from_dict(report.to_dict()) == report == replay(report)
 
 
@@ -127,7 +127,7 @@ def test_the_correction_serves_a_loop_of_ones_own(server):
     checker = rebut.Checker(SOURCE, llm="m")
     wrong, right = (checker.check(case=OWING, answer=answer) for answer in (MAY, MAY_NOT))
     assert MAY in rebut.correction(wrong) and rebut.correction(right) is None
-    assert (wrong.tokens.calls, right.tokens.calls, len(server.requests)) == (3, 1, 4)
+    assert (wrong.tokens.calls, right.tokens.calls, len(server.requests)) == (4, 1, 5)
 
 
 @pytest.mark.parametrize("denials", [[], [rule("r0", 2, "~gout", "symmetric", relations=["exception"])]])

@@ -17,7 +17,8 @@ def reviewed_rules(policy: Policy) -> set[Rule]:
     In a compiled file with no ledger and no drafts an edit leaves no trace, so only accepted rules count.
     """
     ledger, drafted = Ledger.of(policy), drafted_rules(policy)
-    edits_show = bool(ledger.sentences or policy.quotations) or policy.origin is None
+    is_drafted = policy.origin is not None and policy.origin.reader != "llm" and bool(policy.quotations)
+    edits_show = bool(ledger.sentences) or is_drafted or policy.origin is None
     found = {rule: checksum(rule, policy) for rule in policy.rules if rule not in drafted}
     return {
         rule

@@ -6,9 +6,9 @@ import json
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from rebut.authoring.cases import HEADER, SavedCase, parse_cases, result_of
+from rebut.authoring.cases import HEADER, SavedCase, as_claim, parse_cases, result_of
 from rebut.checking.report import Report
 from rebut.documents.files import read_text
 from rebut.errors import InputError, ProgramError
@@ -16,7 +16,12 @@ from rebut.policy.case import CaseProgram
 from rebut.policy.policy import Policy
 from rebut.storage import write_atomically
 
+if TYPE_CHECKING:
+    from rebut.readers.llm.trials import Trial
+
 REPORT_SUFFIXES = (".json", ".jsonl")
+_GENERATED = "% Generated: each result is what the policy said at the time. Correct any that is wrong."
+_TRIED = "% Written by an LLM from the source alone. If one fails, either it or a rule is wrong."
 
 
 def load_cases(path: Path) -> list[SavedCase]:
@@ -32,12 +37,22 @@ def cases_beside(policy: Path) -> list[SavedCase]:
     return load_cases(path) if path.is_file() else []
 
 
-def append_cases(path: Path, cases: Sequence[SavedCase]) -> None:
+def append_cases(path: Path, cases: Sequence[SavedCase], note: str = _GENERATED) -> None:
     """What the file already holds stays as it is."""
     old = read_text(path) if path.exists() else ""
-    note = "% Generated: each result is what the policy said at the time. Correct any that is wrong."
     new = "\n\n".join(["" if old.strip() else str(HEADER), note, *map(str, cases)]) + "\n"
     write_atomically(path, old.rstrip() + new.replace("\n", "\r\n" if "\r\n" in old else "\n"), private=False)
+
+
+def save_trials(policy: Path, trials: Sequence[Trial]) -> None:
+    """Add the cases that compiling wrote to the file beside the policy, unless it has them already."""
+    known = {str(each) for each in cases_beside(policy)}
+    cases = (
+        SavedCase(each.name, CaseProgram(Policy(), each.facts, (as_claim(each.result),)), ("confirmed",))
+        for each in trials
+    )
+    if new := [each for each in cases if str(each) not in known]:
+        append_cases(policy.with_suffix(".cases"), new, _TRIED)
 
 
 def _from_batch(path: Path) -> Iterator[SavedCase]:

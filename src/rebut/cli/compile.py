@@ -16,6 +16,7 @@ from rebut.outputs import digest_of
 if TYPE_CHECKING:
     from rebut.authoring.updating.update import Flag
     from rebut.documents.document import Document
+    from rebut.readers.llm.trials import Trial
     from rebut.readers.reader import Reader
 
 _AFRESH = "to start again, give --overwrite, which keeps a backup"
@@ -37,9 +38,11 @@ def compile(
 ) -> None:
     """Turn a source into a policy file to review and keep. An existing one is updated, with its edits."""
     from rebut.authoring.ledger import stamped
+    from rebut.authoring.saved import save_trials
     from rebut.checking.checker import Checker
-    from rebut.checking.sources import gather
+    from rebut.checking.sources import gather, merged
     from rebut.policy.weighing import load_weights, reweigh
+    from rebut.readers.llm.reader import LlmReader
 
     options.require_output(output, [*sources, weights], overwrite=True)
     if output and output.suffix.lower() != ".delp":
@@ -54,13 +57,25 @@ def compile(
                 f"{output} exists, and only documents can update it, with no --weights; {_AFRESH}"
             )
         return _update(output, digest, documents, checker.reader)
-    policy = reweigh(checker.policy, table) if table else checker.policy
+    trials: Sequence[Trial] = ()
+    if documents and isinstance(checker.reader, LlmReader):
+        compiled = checker.reader.compile_with_trials(documents)
+        policy, trials = merged([*policies, compiled.policy]), compiled.trials
+    else:
+        policy = checker.policy
+    policy = reweigh(policy, table) if table else policy
     policy = policy if policies else stamped(policy, documents)
     if output is None:
         typer.echo(policy.to_text(), nl=False)
     else:
         replace_policy(output, policy, digest)
+        if trials:
+            save_trials(output, trials)
     counts = f"{_count(len(policy.rules), 'rule')}; {_count(len(policy.unread), 'sentence')} gave no rule"
+    if trials:
+        counts += (
+            f"; {sum(not each.failure(policy) for each in trials)} of {_count(len(trials), 'case')} pass"
+        )
     return typer.echo(f"{output}: {counts}" if output else counts, err=True)
 
 

@@ -84,7 +84,7 @@ def model(**replies):
     """Answers each kind of form with its own reply, or with what a function makes of the request."""
 
     def step(request):
-        reply = replies[form_of(request)]
+        reply = ({"TrialsForm": {"cases": []}} | replies)[form_of(request)]
         return reply(request) if callable(reply) else reply
 
     return step

@@ -5,7 +5,7 @@ import pytest
 import rebut
 from rebut.errors import ModelError
 from tests.checking import orders
-from tests.readers.llm.library import claim, fact, reads, rule, section, sent, term
+from tests.readers.llm.library import claim, fact, model, reads, rule, section, sent, term
 
 SOURCE = "Bags cost by weight and cabin.\n\nYou pay for all of your bags."
 TABLE = {
@@ -40,7 +40,7 @@ FACTS = [
 
 
 def test_it_compiles_to_a_table_and_reads_each_instance(server):
-    server.script(COMPILED)
+    server.script(model(SourceForm=COMPILED))
     policy = rebut.compile(SOURCE, llm="m")
     assert "table fees: fee\n  | weight \\ cabin | economy | business |" in policy.to_text()
     assert rebut.Policy.parse(policy.to_text()) == policy

@@ -217,7 +217,7 @@ def test_a_large_policy_still_takes_two_calls_and_keeps_every_exception(server):
     read(policy=replace(POLICY, predicates=(*more, *POLICY.predicates)))
     claims, facts = server.requests
     assert "borrow" in [each[0] for each in section(claims, "Outcomes")]
-    assert len(claims["messages"][1]["content"]) < 5_000
+    assert len(claims["messages"][1]["content"]) < 6_500
     assert [each[0] for each in section(facts, "Terms")] == ["member", "fine", "age"]
 
 

@@ -42,7 +42,10 @@ def excerpt(policy: Policy, case: str, answer: str, budget: int) -> Excerpt:
     others = [term for term in policy.vocabulary.values() if term.kind not in (*_DECIDED, Kind.SWITCH)]
     sentences = sentences_of(policy)
 
-    of_sentences = _bearing([f"{each.heading or ''} {each.text}" for each in sentences], topics)
+    texts = {each.label: each.text for each in policy.quotations}
+    plain = {each.quote: each.text for each in policy.quotations}
+    under = {each.quote: texts.get(each.under) for each in policy.quotations}
+    of_sentences = _bearing([f"{q.heading or ''} {under.get(q) or ''} {q.text}" for q in sentences], topics)
     cited = dict(zip(sentences, of_sentences, strict=True))
     of_decided = [
         own + max((cited[q] for rule in policy.rules_for(term.name) for q in rule.quotes), default=own) / 2
@@ -61,7 +64,10 @@ def excerpt(policy: Policy, case: str, answer: str, budget: int) -> Excerpt:
     ]
 
     outcomes, conditions = [*map(_entry, decided)], [*map(_entry, others)]
-    source = [entry(number, " ".join(each.text.split())) for number, each in enumerate(sentences, 1)]
+    source = [
+        entry(number, plain.get(each) or " ".join(each.text.split()), under=under.get(each))
+        for number, each in enumerate(sentences, 1)
+    ]
     spare = max(budget - _size(outcomes) - _size(source), round(budget * _CONDITIONS))
     conditions = _best(conditions, of_others, spare)
     spare = max(budget - _size(conditions) - _size(source), round(budget * _OUTCOMES))

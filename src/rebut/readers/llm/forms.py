@@ -35,6 +35,7 @@ class TermForm(_Form):
     modality: Modality | None = None
     ask: bool = False
     closing: Closing = Closing.CLOSED
+    amends: bool = False
 
 
 class RuleForm(_Form):
@@ -67,7 +68,7 @@ class PreferenceForm(_Form):
 
 class LeftoverForm(_Form):
     sentence: int
-    reason: Literal["no_rule", "refers_ahead", "inexpressible"]
+    reason: Literal["statement", "no_rule", "refers_ahead", "inexpressible"]
     outcomes: list[str] = []
 
 
@@ -77,6 +78,20 @@ class SourceForm(_Form):
     tables: list[TableForm] = []
     preferences: list[PreferenceForm] = []
     leftovers: list[LeftoverForm] = []
+
+
+class RepairForm(SourceForm):
+    withdrawn: list[str] = []
+
+
+class TrialForm(_Form):
+    name: str
+    given: list[str]
+    result: str
+
+
+class TrialsForm(_Form):
+    cases: list[TrialForm]
 
 
 class KnowledgeForm(_Form):

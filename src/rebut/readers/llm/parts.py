@@ -5,16 +5,24 @@ The model cites sentences by number, so a rule's quote is always text that is re
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
 from rebut.documents.blocks import Kind
 from rebut.documents.document import Document, Quote
 from rebut.documents.outline import outline
+from rebut.policy.records import Form, Quotation
 from rebut.readers.llm.prompting import line
 
 PART_SIZE = 3000  # characters; dense rules give a reply ten times as long, some 8,000 tokens
+_FORMS = {
+    Kind.HEADING: Form.HEADING,
+    Kind.PARAGRAPH: Form.SENTENCE,
+    Kind.ITEM: Form.ITEM,
+    Kind.HEADER_ROW: Form.ROW,
+    Kind.ROW: Form.ROW,
+}
 
 
 @dataclass(frozen=True)
@@ -26,6 +34,8 @@ class Numbered:
     section: tuple[int, int]
     above: tuple[int, ...]  #: its heading, its table's header and the stem of its list
     is_title: bool
+    kind: Kind
+    text: str  #: without markup
 
 
 def numbered(documents: Sequence[Document]) -> list[Numbered]:
@@ -48,7 +58,10 @@ def numbered(documents: Sequence[Document]) -> list[Numbered]:
             above = tuple(numbers[lead] for lead in leads if lead)
             is_title = sentence.kind in (Kind.HEADING, Kind.HEADER_ROW)
             quote = document.quote(*sentence.passage.span)
-            found.append(Numbered(number, quote, shown, clause, (index, sentence.section), above, is_title))
+            section = (index, sentence.section)
+            found.append(
+                Numbered(number, quote, shown, clause, section, above, is_title, sentence.kind, sentence.text)
+            )
             header = sentence if sentence.kind is Kind.HEADER_ROW else header
     return found
 
@@ -65,6 +78,29 @@ def in_parts(sentences: Sequence[Numbered], size: int = PART_SIZE) -> Iterator[l
             part += piece
     if part:
         yield part
+
+
+def leads(some: Sequence[Numbered], sentences: Sequence[Numbered]) -> list[Numbered]:
+    """What these sentences stand under, where it is not among them."""
+    numbers = {number for each in some for number in each.above} - {each.number for each in some}
+    return [sentences[number - 1] for number in sorted(numbers)]
+
+
+def quotations(numbers: Collection[int], sentences: Sequence[Numbered]) -> tuple[Quotation, ...]:
+    """These sentences with all that they stand under, since a list's item or a table's row needs its lead."""
+    kept = [sentences[number - 1] for number in sorted(numbers)]
+    while more := leads(kept, sentences):
+        kept += more
+    return tuple(
+        Quotation(
+            f"s{each.number}",
+            each.quote,
+            reads=each.text if each.text.split() != each.quote.text.split() else "",
+            form=_FORMS[each.kind],
+            under=f"s{each.above[-1]}" if each.above else "",
+        )
+        for each in sorted(kept, key=lambda each: each.number)
+    )
 
 
 def _size(sentences: Sequence[Numbered]) -> int:

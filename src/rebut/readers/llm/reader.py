@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Sequence
 from dataclasses import asdict, replace
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from rebut.documents.conversation import Case, Conversation
 from rebut.documents.document import Document, Quote
@@ -23,17 +23,19 @@ from rebut.readers.llm.claims import read_claims
 from rebut.readers.llm.facts import Stated, read_facts, term_lines, turn_line
 from rebut.readers.llm.prompting import instructions
 from rebut.readers.llm.ranges import settled
-from rebut.readers.llm.sources import compile_documents, recall_knowledge, revise_policy
+from rebut.readers.llm.sources import Compiled, compile_documents, recall_knowledge, revise_policy
 from rebut.readers.llm.steps import read_steps
 from rebut.readers.llm.suppositions import without_stale_facts
 from rebut.readers.reader import Reading, Tokens
+
+_Value = TypeVar("_Value")
 
 MAX_SAMPLES = 20
 #: Characters of terms. Up to the first, all are read, while the claims are. Past it, the claims come first
 #: and choose the terms. A conversation has the second limit, since its facts then serve every later turn.
 _WHOLE_VOCABULARY, _WHOLE_IN_CONVERSATION = 1_000, 24_000
 _PROMPTS = (
-    *("compile", "notation", "recall", "claims", "instances", "items", "figures"),
+    *("compile", "notation", "cases", "repair", "recall", "claims", "instances", "items", "figures"),
     *("facts", "facts_instances", "facts_items", "facts_turns"),
 )
 
@@ -64,6 +66,10 @@ class LlmReader:
         return Tokens(**asdict(self.chat.spent))
 
     def compile(self, documents: Sequence[Document]) -> Policy:
+        return self.compile_with_trials(documents).policy
+
+    def compile_with_trials(self, documents: Sequence[Document]) -> Compiled:
+        """The policy, and the cases that it was tried on."""
         return self._noted(compile_documents(self.chat, documents, self._origin))
 
     def revise(self, policy: Policy, documents: Sequence[Document], due: Sequence[Quote]) -> Policy:
@@ -102,7 +108,7 @@ class LlmReader:
         tokens = (reading.tokens or Tokens()) + (more.tokens or Tokens())
         return replace(reading, steps=more.steps, steps_failure=more.steps_failure, tokens=tokens)
 
-    def _noted(self, reply: Reply[Policy]) -> Policy:
+    def _noted(self, reply: Reply[_Value]) -> _Value:
         """The next reading carries the cost of the rules, so that reports add up to all that was spent."""
         with self._lock:
             self._unreported += reply.usage

@@ -11,6 +11,7 @@ from typing import Any
 from rebut.discourse.weights import Weights
 from rebut.documents.document import Document, Quote
 from rebut.errors import InputError
+from rebut.models.chat.replies import InvalidReply
 from rebut.policy.drafting import Provision, draft
 from rebut.policy.formula_parser import parse_condition, parse_head
 from rebut.policy.policy import Policy
@@ -18,7 +19,15 @@ from rebut.policy.quantity import Quantity
 from rebut.policy.records import Kind, Option, Origin, Predicate, Priority, Role, Table, Unread
 from rebut.policy.tables import table_from, typed
 from rebut.policy.validation import validate
-from rebut.readers.llm.forms import LeftoverForm, PreferenceForm, RuleForm, SourceForm, TableForm, TermForm
+from rebut.readers.llm.forms import (
+    LeftoverForm,
+    PreferenceForm,
+    RepairForm,
+    RuleForm,
+    SourceForm,
+    TableForm,
+    TermForm,
+)
 from rebut.readers.llm.problems import Problems
 
 _NAME = re.compile(r"[a-z][a-z0-9_]*")
@@ -32,6 +41,40 @@ class Rulebook:
     preferences: tuple[Priority, ...] = ()
     leftovers: Mapping[int, LeftoverForm] = field(default_factory=dict)
     tables: tuple[Table, ...] = ()
+    fixed: frozenset[str] = frozenset()  #: the terms of an existing file, which a person may have edited
+
+    @property
+    def statements(self) -> list[int]:
+        """The sentences that stay as they were written."""
+        return [number for number, each in self.leftovers.items() if each.reason == "statement"]
+
+    def finished(self) -> Rulebook:
+        """A sentence that still waits for a later clause would put every outcome in doubt."""
+        if waiting := sorted(n for n, each in self.leftovers.items() if each.reason == "refers_ahead"):
+            raise InvalidReply(
+                f"no part follows, so sentences {waiting} cannot refer ahead; write their rules, "
+                "or list them in leftovers with another reason"
+            )
+        return self
+
+    def repaired(self, form: RepairForm) -> Rulebook:
+        """With rules withdrawn and others added. No sentence may be left without a rule unawares."""
+        labels = {each.label for each in self.provisions} | {each.label for each in self.tables}
+        if unknown := [label for label in form.withdrawn if label not in labels]:
+            raise InvalidReply(f"withdrawn: there is no rule or table {unknown[0]}")
+        rest = replace(
+            self,
+            provisions=tuple(each for each in self.provisions if each.label not in form.withdrawn),
+            tables=tuple(each for each in self.tables if each.label not in form.withdrawn),
+        )
+        bare = self._ruled() - rest._ruled()
+        return rest.extended(
+            form, self.quotes, [n for n, quote in self.quotes.items() if quote in bare]
+        ).finished()
+
+    def _ruled(self) -> set[Quote]:
+        cited = (each.quote for each in self.provisions if isinstance(each.quote, tuple))
+        return {quote for quotes in (*cited, *(each.quotes for each in self.tables)) for quote in quotes}
 
     def extended(self, form: SourceForm, shown: Collection[int], due: Collection[int]) -> Rulebook:
         """With one more part, or `InvalidReply`. It may cite `shown`, and must account for all of `due`."""
@@ -40,7 +83,13 @@ class Rulebook:
         for term in form.terms:
             with problems.at(f"term {term.name}"):
                 known = terms.setdefault(term.name, predicate := _predicate(term))
-                if (known.kind, known.meaning, known.of) == (predicate.kind, predicate.meaning, predicate.of):
+                if term.amends and term.name not in self.fixed:
+                    terms[term.name] = _amended(known, predicate)
+                elif (known.kind, known.meaning, known.of) == (
+                    predicate.kind,
+                    predicate.meaning,
+                    predicate.of,
+                ):
                     # A later part may name more values of a choice.
                     more = (each for each in predicate.options if each.name not in known.option)
                     terms[term.name] = replace(known, options=(*known.options, *more))
@@ -65,9 +114,14 @@ class Rulebook:
         cited |= {n for each in form.preferences for n in each.sentences}
         cited |= {n for each in form.tables for n in each.sentences}
         left = {each.sentence: each for each in form.leftovers}
-        for number in left:
+        for number, leftover in left.items():
             with problems.at("leftovers"):
                 self._cited([number], shown)
+                if leftover.reason == "inexpressible" and not leftover.outcomes:
+                    raise InputError(
+                        f"name the outcomes whose result sentence {number} could change; "
+                        "if there are none, it is a `statement`"
+                    )
         if missed := sorted(set(due) - cited - set(left)):
             problems.add(f"sentences {missed} are neither cited by a rule nor listed in leftovers")
         problems.raise_any()
@@ -77,8 +131,13 @@ class Rulebook:
             for number, each in {**self.leftovers, **left}.items()
             if (number not in cited and number in {*due, *self.leftovers}) or each.reason == "inexpressible"
         }
-        extended = Rulebook(
-            self.quotes, terms, tuple(provisions), tuple(preferences), leftovers, tuple(tables)
+        extended = replace(
+            self,
+            terms=terms,
+            provisions=tuple(provisions),
+            preferences=tuple(preferences),
+            leftovers=leftovers,
+            tables=tuple(tables),
         )
         with problems.at("the program is invalid"):
             validate(extended.policy())
@@ -86,7 +145,11 @@ class Rulebook:
         return extended
 
     def policy(self, documents: Sequence[Document] = (), origin: Origin | None = None) -> Policy:
-        unread = [Unread(self.quotes[n], self._touched(each)) for n, each in sorted(self.leftovers.items())]
+        unread = [
+            Unread(self.quotes[n], self._touched(each))
+            for n, each in sorted(self.leftovers.items())
+            if each.reason != "statement"
+        ]
         policy = draft(
             self.terms.values(), self.provisions, documents=documents, unread=unread, origin=origin
         )
@@ -99,11 +162,8 @@ class Rulebook:
         )
 
     def _touched(self, leftover: LeftoverForm) -> tuple[str, ...]:
-        """What a sentence without a rule puts in doubt. If it matters and nobody says to what, everything."""
-        if leftover.reason == "no_rule":
-            return ()
-        decided = (name for name, term in self.terms.items() if term.kind in (Kind.OUTCOME, Kind.AMOUNT))
-        return tuple(leftover.outcomes or decided)
+        """What a sentence without a rule puts in doubt."""
+        return tuple(leftover.outcomes) if leftover.reason == "inexpressible" else ()
 
     def _cited(self, numbers: Sequence[int], shown: Collection[int]) -> tuple[Quote, ...]:
         if not numbers:
@@ -148,6 +208,14 @@ def _predicate(term: TermForm) -> Predicate:
         question=term.question,
         also_opposite=tuple(filter(str.strip, term.also_opposite)) if kind.is_yes_no else (),
     )
+
+
+def _amended(known: Predicate, new: Predicate) -> Predicate:
+    """Earlier rules use the term, so it keeps its type and all its values."""
+    if (known.kind, known.of, known.unit) != (new.kind, new.of, new.unit):
+        raise InputError("an amendment cannot change its kind, its entity or its unit")
+    options = {each.name: each for each in (*known.options, *new.options)}
+    return replace(new, options=tuple(options.values()))
 
 
 def _provision(rule: RuleForm, quotes: tuple[Quote, ...], labels: Mapping[str, str]) -> Provision:

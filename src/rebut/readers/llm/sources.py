@@ -4,31 +4,80 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import accumulate
 
 from rebut.documents.document import Document, Quote
-from rebut.models.chat.client import Chat, Reply, Usage
+from rebut.models.chat.client import Chat, Reply, Usage, concurrently
 from rebut.models.chat.replies import InvalidReply
 from rebut.policy.drafting import Provision
+from rebut.policy.fields import write_given
+from rebut.policy.formulas import names, split
 from rebut.policy.policy import Policy
 from rebut.policy.records import Kind, Origin
-from rebut.readers.llm.forms import KnowledgeForm, SourceForm
-from rebut.readers.llm.parts import Numbered, in_parts, numbered
+from rebut.readers.llm.forms import KnowledgeForm, RepairForm, SourceForm
+from rebut.readers.llm.parts import Numbered, in_parts, leads, numbered, quotations
 from rebut.readers.llm.prompting import instructions, line, material, term_line
 from rebut.readers.llm.relevance import most_relevant
 from rebut.readers.llm.rulebook import Rulebook
+from rebut.readers.llm.trials import Trial, write_trials
 
 KNOWLEDGE = "the model's own knowledge"
 _BUDGET = 16_000  # characters for each of: earlier outcomes, other terms, rules, and waiting sentences
 
 
-def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Reply[Policy]:
+@dataclass(frozen=True)
+class Compiled:
+    policy: Policy
+    trials: tuple[Trial, ...]  #: some may still fail, since a case can be wrong too
+
+
+def compile_documents(chat: Chat, documents: Sequence[Document], origin: Origin) -> Reply[Compiled]:
+    """The rules are written, tried on cases from the source, and mended once where they fail."""
     sentences = numbered(documents)
     book = Rulebook({sentence.number: sentence.quote for sentence in sentences})
-    reply = _read(chat, book, sentences, sentences)
-    return Reply(reply.value.policy(documents, origin), reply.usage)
+    read = _read(chat, book, sentences, sentences)
+    book, parts = read.value, list(in_parts(sentences))
+    written = concurrently(partial(write_trials, chat, book.policy(), sentences), parts)
+    trials = tuple(dict.fromkeys(trial for reply in written for trial in reply.value))
+    usage = sum((reply.usage for reply in written), read.usage)
+    for reply in written:
+        repair = _repaired(chat, book, sentences, reply.value, trials)
+        book, usage = repair.value, usage + repair.usage
+    return Reply(Compiled(_policy(book, sentences, documents, origin), trials), usage)
+
+
+def _repaired(
+    chat: Chat, book: Rulebook, sentences: Sequence[Numbered], due: Sequence[Trial], trials: Sequence[Trial]
+) -> Reply[Rulebook]:
+    """A repair is taken only if it mends a case and breaks none."""
+    policy = book.policy()
+    failures = {trial: found for trial in due if (found := trial.failure(policy))}
+    if not failures:
+        return Reply(book, Usage())
+    reached = policy.reach(*(split(name)[0] for name in names(each.result for each in failures)))
+    quotes = {quote for name in reached for rule in policy.rules_for(name) for quote in rule.quotes}
+    quotes |= {each.quote for each in policy.unread if not set(reached).isdisjoint(each.outcomes)}
+    # A missing exception is in a sentence that no rule cites, so the whole of each section is shown.
+    sections = {each.section for each in sentences if each.quote in quotes}
+    around = [each for each in sentences if each.section in sections]
+    cases = [
+        line(name=each.name, given=[*map(write_given, each.facts)], result=str(each.result), rules_give=found)
+        for each, found in failures.items()
+    ]
+    near = set(most_relevant([each.shown for each in around], " ".join(cases), _BUDGET))
+    part = [each for each in around if each.quote in quotes or each.shown in near]
+    shown = f"{_material(book, part, sentences)}\n\n{material({'Failed cases': cases})}"
+    reply = chat.fill(instructions("compile", "notation", "repair"), shown, RepairForm, book.repaired)
+    before, after = ({t for t in trials if t.failure(each)} for each in (policy, reply.value.policy()))
+    return Reply(reply.value if after < before else book, reply.usage)
+
+
+def _policy(
+    book: Rulebook, sentences: Sequence[Numbered], documents: Sequence[Document], origin: Origin | None = None
+) -> Policy:
+    return replace(book.policy(documents, origin), quotations=quotations(book.statements, sentences))
 
 
 def revise_policy(
@@ -53,9 +102,14 @@ def revise_policy(
         for rule in policy.rules
         if rule.label
     )
-    book = Rulebook({each.number: each.quote for each in sentences}, policy.vocabulary, provisions)
+    book = Rulebook(
+        {each.number: each.quote for each in sentences},
+        policy.vocabulary,
+        provisions,
+        fixed=frozenset(policy.vocabulary),
+    )
     reply = _read(chat, book, sentences, [each for each in sentences if each.quote in due])
-    return Reply(reply.value.policy(documents), reply.usage)
+    return Reply(_policy(reply.value, sentences, documents), reply.usage)
 
 
 def _read(
@@ -68,11 +122,16 @@ def _read(
             print(f"Compiling part {place} of {len(parts)}", file=sys.stderr)
         stems = {number for sentence in part for number in sentence.above}
         due = [each.number for each in part if not each.is_title and each.number not in stems]
-        accept = partial(book.extended, shown=range(1, part[-1].number + 1), due=due)
+        accept = partial(_extended, book, range(1, part[-1].number + 1), due, place == len(parts))
         shown = _material(book, part, sentences)
         reply = chat.fill(instructions("compile", "notation"), shown, SourceForm, accept)
         book, usage = reply.value, usage + reply.usage
     return Reply(book, usage)
+
+
+def _extended(book: Rulebook, shown: range, due: Sequence[int], is_last: bool, form: SourceForm) -> Rulebook:
+    longer = book.extended(form, shown, due)
+    return longer.finished() if is_last else longer
 
 
 def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numbered]) -> str:
@@ -96,7 +155,15 @@ def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numb
         if isinstance(each.quote, tuple)
     ]
     waiting = [number for number, each in book.leftovers.items() if each.reason == "refers_ahead"]
-    leads = sorted({number for each in part for number in each.above} - {each.number for each in part})
+    rules += [
+        line(
+            label=each.label,
+            decides=each.rules[0].head.predicate,
+            rows=[f"{r.head} if {', '.join(map(str, r.body))}" for r in each.rules],
+        )
+        for each in book.tables
+        if each.rules
+    ]
     return material(
         {
             "Outcomes and amounts of earlier parts": most_relevant(terms[True], text, _BUDGET),
@@ -105,7 +172,7 @@ def _material(book: Rulebook, part: Sequence[Numbered], sentences: Sequence[Numb
             "Earlier sentences that refer ahead: write their rules now if this part lets you": most_relevant(
                 [sentences[number - 1].shown for number in waiting], text, _BUDGET
             ),
-            "What this part stands under": [sentences[number - 1].shown for number in leads],
+            "What this part stands under": [each.shown for each in leads(part, sentences)],
             "Source": [sentence.shown for sentence in part],
         }
     )
