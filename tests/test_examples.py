@@ -66,7 +66,7 @@ def test_the_local_reader_checks_against_it(name, case, answer, verdict):
 def test_an_llm_answers_and_the_local_reader_checks(server, monkeypatch):
     # The models stay where they are, and only the scripted replies go to the test's own cache.
     replies = cache_dir()
-    monkeypatch.setattr("rebut.models.chat.cache.cache_dir", lambda: replies)
+    monkeypatch.setattr("rebut.caches.cache_dir", lambda: replies)
     monkeypatch.setenv("REBUT_CACHE_DIR", str(USUAL_CACHE))
     server.script("You get a refund.", "We cannot refund the item.")
     report = rebut.ask(EXAMPLES / POLICIES[0], case=SALE, llm="m", local=True)

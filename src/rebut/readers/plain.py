@@ -7,6 +7,7 @@ The reader's facts and claims use these names, and grounding works out whose the
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import replace
 
 from rebut.deciding.ground import Grounder
@@ -15,6 +16,7 @@ from rebut.policy.case import Fact
 from rebut.policy.formulas import (
     Aggregate,
     Assignment,
+    AtLeast,
     Comparison,
     Formula,
     Literal,
@@ -58,6 +60,16 @@ def itemised(policy: Policy, facts: tuple[Fact, ...]) -> tuple[Fact, ...]:
     )
 
 
+def _exclusions(choice: Predicate, tested: set[str]) -> Iterator[Rule]:
+    """A reader reads only what rules depend on, but "a flexible fare" also says that it is no saver fare."""
+    values = {value: value_name(choice.name, value) for value in choice.option}
+    for value, name in values.items():
+        related = {*choice.families[value], *choice.above(value)}
+        rivals = [Literal(own) for other, own in values.items() if other not in related and own not in tested]
+        if name in tested and rivals:
+            yield Rule("", ~Literal(name), (AtLeast(1, tuple(rivals)),))
+
+
 class _Plain:
     def __init__(self, policy: Policy) -> None:
         self._written, self._terms = policy, terms(policy)
@@ -81,7 +93,10 @@ class _Plain:
                 ]
             elif not each.kind.is_symbolic and each.name not in self._totals:
                 predicates.append(each)
-        return replace(ground, predicates=(*predicates, *self._added.values()))
+        choices = (each for each in ground.predicates if each.kind is Kind.CHOICE)
+        tested = {name for rule in rules for name in rule.reads}
+        rules += tuple(rule for choice in choices for rule in _exclusions(choice, tested))
+        return replace(ground, predicates=(*predicates, *self._added.values()), rules=rules)
 
     def _rule(self, rule: Rule) -> Rule:
         head = rule.head

@@ -49,7 +49,7 @@ def test_the_server_enforces_each_of_the_readers_schemas(form):
 
 
 def test_a_model_too_weak_to_compile_gives_an_error_and_no_policy(tmp_path):
-    with pytest.raises(ModelError, match=r"token limit|no usable reply"):
+    with pytest.raises(ModelError, match=r"token limit|no usable reply|context size"):
         LlmReader("small").compile([Document("laptops", SOURCE)])
     assert list(tmp_path.rglob("*.json")) == []
 

@@ -11,7 +11,7 @@ from rebut.documents.document import Quote
 from rebut.documents.passage import Passage
 from rebut.policy.formulas import Assignment, Literal
 from rebut.policy.policy import Policy
-from rebut.policy.records import BLANK, Kind, Modality, Predicate, Rule
+from rebut.policy.records import BLANK, Form, Kind, Modality, Predicate, Rule
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import Array
 from rebut.readers.local.pricing.prices import Priced, prices_of, topic
@@ -145,7 +145,9 @@ class Catalogue:
 
     @cached_property
     def statements(self) -> list[Statement]:
-        settled = {
+        plain = (each.quote for each in self.policy.quotations if each.form is not Form.HEADING)
+        settled = {quote: not self._introduces(quote) for quote in plain}
+        settled |= {
             each.quote: not each.outcomes and not self._introduces(each.quote) for each in self.policy.unread
         }
         for rule in self.policy.rules:

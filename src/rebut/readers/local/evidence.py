@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -148,7 +149,8 @@ def _pieces(said: Sequence[Said]) -> Iterator[Piece]:
 
 class Evidence:
     def __init__(self, case: Conversation, judge: Judges) -> None:
-        self.as_of, self.known, self._judge = case.as_of, dict(case.known), judge
+        self.as_of = case.as_of.date() if isinstance(case.as_of, datetime) else case.as_of
+        self.known, self._judge = dict(case.known), judge
         self.pieces = [piece for turn in _turns(case) for piece in _pieces(turn)]
         self.said = [each for piece in self.pieces for each in piece.said]
         self.text = " ".join(piece.text for piece in self.pieces)

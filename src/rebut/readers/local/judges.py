@@ -17,9 +17,9 @@ import numpy as np
 
 from rebut.models.embedding import WIDTH
 from rebut.readers.local import wording
-from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import Array, Parameters, members, softmax, standardise
 from rebut.readers.local.numbers.figures import Figure, figures
+from rebut.readers.memory import Memory
 
 if TYPE_CHECKING:
     from rebut.models.embedding import Embedder

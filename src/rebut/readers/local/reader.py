@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 
 from rebut.documents.conversation import Conversation
@@ -23,10 +24,11 @@ from rebut.readers.local.duties import also_said, read_for_duties
 from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.instructions import separate
 from rebut.readers.local.judges import Judges
-from rebut.readers.local.memory import Memory
 from rebut.readers.local.network import FOLDER
+from rebut.readers.local.records import is_record
 from rebut.readers.local.restating import restated
 from rebut.readers.local.steps import with_steps
+from rebut.readers.memory import Memory
 from rebut.readers.reader import Reading, Skipped
 from rebut.readers.reasons import moves
 
@@ -85,10 +87,15 @@ class LocalReader:
         return with_steps(reading, answer, found, catalogue, Evidence(case, self._judge), self._judge)
 
     def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        for what, text in (("the answer", answer), *(("the case", turn.text) for turn in case.evidence)):
+        spoken = (
+            turn.text for turn in case.evidence if not is_record(turn.text)
+        )  # a record is full of names
+        for what, text in (("the answer", answer), *(("the case", text) for text in spoken)):
             if language.is_foreign(text):
                 raise language.refusal(what, text)
         judge = self._judge
+        # A record's facts about one instance, such as `tier[A1]`, have no wording to read against.
+        case = replace(case, known=tuple(each for each in case.known if each[0] in policy.vocabulary))
         [catalogue] = self._catalogues.recall([id(policy)], lambda _: [Catalogue(policy, judge)])
         evidence = Evidence(case, judge)
         parts = split(answer, evidence.question, judge)
