@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import hashlib
 import os
 import stat
 import sys
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 
 from rebut.errors import InputError, RebutError
@@ -72,3 +74,14 @@ def copy_access(original: Path, copy: Path) -> None:
             os.chown(copy, status.st_uid, -1)
     with suppress(PermissionError):  # a FAT or network drive may have no modes
         copy.chmod(stat.S_IMODE(status.st_mode))
+
+
+@cache
+def fingerprint(*parts: str) -> str:
+    """A hash of these files and folders of the installed package, weights and word lists included."""
+    root, total = Path(__file__).parent, hashlib.sha256()
+    for part in parts:
+        for path in sorted([root / part, *(root / part).rglob("*")]):
+            if path.is_file() and "__pycache__" not in path.parts:
+                total.update(path.read_bytes())
+    return total.hexdigest()[:16]

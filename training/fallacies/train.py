@@ -21,7 +21,7 @@ from rebut.fallacies import local, weights, words
 from rebut.fallacies.finder import CHECK_THRESHOLD
 from rebut.fallacies.finding import Kind
 from rebut.fallacies.parts import Part, parts_of
-from rebut.readers.local.network import sigmoid
+from rebut.models.runtime import sigmoid
 from training.fallacies import heads, roles
 from training.fallacies.examples import Example, examples
 from training.fallacies.heads import SOUND, Head, Inputs

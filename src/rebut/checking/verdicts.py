@@ -181,8 +181,8 @@ def _replacement(defeated: Literal, ruling: Ruling) -> str | None:
     ]
     bodies = [(rule.body, rule.quotes) for rule in deciding if rule.body and rule.is_exception]
     for rule in evaluation.policy.rules if bodies else ():
-        name = rule.head.predicate
-        if name == defeated.predicate or rule.denies or evaluation.predicate(name).kind is not Kind.OUTCOME:
+        name, outcome = rule.head.predicate, evaluation.predicate(rule.head.predicate)
+        if name == defeated.predicate or rule.denies or outcome.kind is not Kind.OUTCOME or outcome.draft:
             continue
         if (rule.body, rule.quotes) in bodies and evaluation.finding(name).standing.truth:
             return wording.sentence(rule.head, evaluation.policy.vocabulary)

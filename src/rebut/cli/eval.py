@@ -29,9 +29,10 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _SETS = (
-    "policies (your own rows), or_sharc, conditionalqa, ragtruth, nli4ct, sara, proofwriter, boardgameqa, "
-    "tau_calls, tau_replies, truthful_halluc, med_halluc or esnli_halluc. For the fallacy finder: logic, "
-    "cocolofa, mafalda or ragtruth_sound."
+    "policies (your own rows), policies_core (their `core` sentences), steps (of the tuned reader), "
+    "or_sharc, conditionalqa, ragtruth, nli4ct, sara, proofwriter, boardgameqa, tau_calls, tau_replies, "
+    "truthful_halluc, med_halluc or esnli_halluc. For the fallacy finder: logic, cocolofa, mafalda or "
+    "ragtruth_sound."
 )
 _FOR_CHECKS = "--policies, --fit, --export, --require-complete, --samples and --assume"
 
@@ -85,6 +86,13 @@ def evaluate(
             raise InputError(f"{fallacy_set} has texts and no checks, so it takes none of {_FOR_CHECKS}")
         texts = FallacyEvaluation(fallacy_set, data, selection, llm, llm_url)
         _evaluate_finder(texts, jobs, fresh, baselines, output, html, as_json)
+        return
+    if name == "steps":
+        if llm or policies or any(outputs) or selection != Selection():
+            raise InputError(
+                "steps scores the tuned reader on a whole file, so it takes only --data and --json"
+            )
+        _evaluate_steps(data, as_json)
         return
     evaluation = job.Evaluation(name, data, selection)
     if export:
@@ -144,6 +152,17 @@ def _evaluate_finder(
         print_json({"format": summary.format, **plain(summary)})
     else:
         views.show(summary)
+
+
+def _evaluate_steps(data: Path, as_json: bool) -> None:
+    from rebut.checking.report import plain
+    from rebut.evaluation import steps, terminal
+
+    scores = steps.score_steps(data)
+    if as_json:
+        print_json({"steps": [plain(each) for each in scores]})
+    else:
+        terminal.draw("The tuned reader, step by step", [], [steps.as_table(scores)], {})
 
 
 def _saved(running: Iterable[T], evaluation: Evaluation | FallacyEvaluation, output: Path) -> list[T]:

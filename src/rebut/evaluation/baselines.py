@@ -11,10 +11,11 @@ from pydantic import BaseModel
 
 from rebut.checking.report import Verdict
 from rebut.evaluation.rows import Row
-from rebut.evaluation.systems import Prediction, fingerprint
+from rebut.evaluation.systems import Prediction
 from rebut.models.chat.client import Chat
 from rebut.models.chat.replies import InvalidReply
 from rebut.models.nli import CONTRADICTION, DEBERTA, NEUTRAL, NLI, WINDOW, load_nli
+from rebut.storage import fingerprint
 
 _BY_NLI_LABEL = (Verdict.CONFIRMED, Verdict.UNDECIDED, Verdict.DEFEATED)
 

@@ -134,7 +134,7 @@ def _resampled(tallies: Floats, seed: int) -> Floats:
 
 
 def _metrics(sums: Floats, two_way: bool) -> dict[str, Floats]:
-    confusion = sums[:, _CONFUSION].reshape(-1, 3, 3)
+    confusion = unmerged = sums[:, _CONFUSION].reshape(-1, 3, 3)
     if two_way:
         merge = np.array([[1, 0], [0, 1], [0, 1]])
         confusion = merge.T @ confusion @ merge
@@ -143,6 +143,8 @@ def _metrics(sums: Floats, two_way: bool) -> dict[str, Floats]:
     binned, probabilities, wrong = sums[:, _CALIBRATION].reshape(-1, BINS, 3).transpose(2, 0, 1)
     with np.errstate(invalid="ignore"):  # 0/0 is a metric that no row bears on
         return {
+            "decided_rightly": (unmerged[:, 0, 0] + unmerged[:, 1, 1]) / unmerged[:, :2].sum((1, 2)),
+            "false_defeat_rate": unmerged[:, ::2, 1].sum(1) / unmerged[:, ::2].sum((1, 2)),
             "accuracy": right.sum(1) / expected.sum(1),
             "balanced_accuracy": mean_of_defined(right / expected),
             "macro_f1": mean_of_defined(2 * right / (expected + predicted)),

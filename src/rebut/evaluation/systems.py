@@ -6,23 +6,23 @@ import hashlib
 import threading
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 from importlib.metadata import version
 from pathlib import Path
 from typing import Annotated, Any, Protocol
 
 from pydantic import WithJsonSchema
 
-import rebut
 from rebut.checking.checker import Checker
 from rebut.checking.report import Report, Verdict
 from rebut.errors import InputError
 from rebut.evaluation.rows import Row
 from rebut.policy.policy import Policy
 from rebut.readers.reader import Reader
+from rebut.storage import fingerprint
 
 REBUT = "rebut"
-_DECIDING_CODE = ("checking", "readers", "policy", "discourse", "documents", "models", "logic")
+_DECIDING_CODE = ("checking", "readers", "policy", "discourse", "language", "documents", "models", "logic")
 _CHECKERS_KEPT = 256
 
 
@@ -86,14 +86,3 @@ def ready_made(folder: Path, source_ids: set[str]) -> dict[str, Policy]:
     if not found:
         raise InputError(f"{folder}: no file is named after a row's policy_id, as {min(source_ids)}.delp is")
     return found
-
-
-@cache
-def fingerprint(*parts: str) -> str:
-    """A hash of these files and folders of the installed package, weights and word lists included."""
-    root, total = Path(rebut.__file__).parent, hashlib.sha256()
-    for part in parts:
-        for path in sorted([root / part, *(root / part).rglob("*")]):
-            if path.is_file() and "__pycache__" not in path.parts:
-                total.update(path.read_bytes())
-    return total.hexdigest()[:16]

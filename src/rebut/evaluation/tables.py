@@ -25,10 +25,12 @@ NAMES = {
 }
 #: Each metric's name for people, and its format.
 METRICS = {
+    "decided_rightly": ("Decided rightly", ".0%"),
+    "false_confirm_rate": ("Wrongly confirmed", ".0%"),
+    "false_defeat_rate": ("Wrongly defeated", ".0%"),
     "accuracy": ("Accuracy", ".0%"),
     "balanced_accuracy": ("Balanced accuracy", ".0%"),
     "macro_f1": ("Macro-F1", ".2f"),
-    "false_confirm_rate": ("Wrongly confirmed", ".0%"),
     "true_confirm_rate": ("Right answers confirmed", ".0%"),
     "hallucination_f1": ("Hallucination F1", ".2f"),
     "brier_score": ("Brier score", ".2f"),
@@ -43,7 +45,7 @@ _DETAILS = {
     "instead_right": "Right amount or outcome given instead",
     "disagreements_right": "Disagreements listed exactly",
 }
-_BY_TAG = ("accuracy", "balanced_accuracy", "false_confirm_rate", "true_confirm_rate")
+_BY_TAG = ("decided_rightly", "false_confirm_rate", "false_defeat_rate", "accuracy")
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ import numpy as np
 from rebut.fallacies.parts import Part, Span
 from rebut.fallacies.weights import Weights, shipped
 from rebut.models.nli import TokenStates
-from rebut.readers.local.network import Array, standardise
+from rebut.models.runtime import Floats, standardise
 
 NEITHER, PREMISE, CONCLUSION = range(3)
 _SWITCH = 3.0  # what a change of role costs, in log probability
@@ -37,7 +37,7 @@ def words_of(part: Part) -> list[Span]:
     return [word.span() for word in _WORD.finditer(part.text)]
 
 
-def pooled(values: Array, states: TokenStates, spans: Sequence[Span]) -> Array:
+def pooled(values: Floats, states: TokenStates, spans: Sequence[Span]) -> Floats:
     """For each span, the mean of its tokens' values."""
     starts, ends = np.array(spans).reshape(-1, 2).T
     inside = (states.offsets[:, 0] < ends[:, None]) & (states.offsets[:, 1] > starts[:, None])
@@ -45,11 +45,11 @@ def pooled(values: Array, states: TokenStates, spans: Sequence[Span]) -> Array:
     return np.asarray(np.einsum("st,t...->s...", shares, values))
 
 
-def role_inputs(states: TokenStates) -> Array:
+def role_inputs(states: TokenStates) -> Floats:
     return standardise(states.vectors).reshape(len(states.vectors), -1)
 
 
-def dissect(part: Part, states: TokenStates, guilt: Array, weights: Weights | None = None) -> Step:
+def dissect(part: Part, states: TokenStates, guilt: Floats, weights: Weights | None = None) -> Step:
     """The step around the sentence whose tokens add most to the fallacy, given each token's `guilt`."""
     weights, words, sentences = weights or shipped(), words_of(part), part.sentences
     sizes = np.array([end - start for start, end in sentences])
@@ -69,7 +69,7 @@ def dissect(part: Part, states: TokenStates, guilt: Array, weights: Weights | No
     return Step((touched[0][0], touched[-1][1]), premise, conclusion)
 
 
-def _roles(logits: Array) -> list[int]:
+def _roles(logits: Floats) -> list[int]:
     """Each word's role on the likeliest path (Viterbi)."""
     switching = _SWITCH * (1 - np.eye(3))
     best, origins = np.zeros(3), []

@@ -14,9 +14,9 @@ from rebut.fallacies.llm import LlmSpotter
 from rebut.fallacies.local import LocalSpotter
 from rebut.fallacies.parts import Part, overlap, readings_of
 from rebut.fallacies.words import shipped_word_counts
+from rebut.language.english import is_foreign
 from rebut.models.chat.client import Chat
 from rebut.models.nli import NLI, load_nli
-from rebut.readers.local.language import is_foreign
 
 #: Few of a chatbot's answers hold a fallacy, so a check asks for more than an even chance.
 CHECK_THRESHOLD = 0.8

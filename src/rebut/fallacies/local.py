@@ -17,9 +17,9 @@ from rebut.fallacies.findings import THRESHOLD, Findings
 from rebut.fallacies.kinds import descriptions
 from rebut.fallacies.parts import Part, Span
 from rebut.fallacies.words import shipped_word_counts
+from rebut.language.english import is_foreign, refusal
 from rebut.models.nli import DEBERTA, NLI, ROOM, TokenStates, load_nli
-from rebut.readers.local.language import is_foreign, refusal
-from rebut.readers.local.network import Array, sigmoid, standardise
+from rebut.models.runtime import Floats, sigmoid, standardise
 
 DOUBT = 0.15  #: below this, the lower half's confidence stands
 _SURE = 0.8  # a part's further findings are read without their context, so they must be surer
@@ -27,12 +27,12 @@ _FEWEST_WORDS = 8  # of what is left of a part, for it to be read again
 _AT_A_TIME = 8
 
 
-def lower_tokens(states: TokenStates) -> Array:
+def lower_tokens(states: TokenStates) -> Floats:
     """Each token after layer 14."""
     return standardise(states.vectors[:, 1])
 
 
-def means(tokens: Array, features: Array) -> Array:
+def means(tokens: Floats, features: Floats) -> Floats:
     """A text's mean token after layers 14, 18 and 22. The last two are of what `NLI.features` gives."""
     return np.concatenate([tokens.mean(0), *features[2:]])
 
@@ -86,7 +86,7 @@ class LocalSpotter:
             why=descriptions()[kind].why,
         )
 
-    def _upper(self, text: str) -> Array:
+    def _upper(self, text: str) -> Floats:
         """A run of figures or symbols can have more tokens than the model takes. It is read in halves."""
         if self._nli().count(text) <= ROOM:
             return np.asarray(self._nli().features([("", text)])[1][0])
@@ -101,11 +101,11 @@ class LocalSpotter:
                 yield replace(each, confidence=round(each.confidence * first.confidence, 4))
 
 
-def _by_words(part: Part, head: str) -> Array:
+def _by_words(part: Part, head: str) -> Floats:
     return shipped_word_counts().scores(part.text, head)
 
 
-def _confidence(logits: Array, head: str) -> float:
+def _confidence(logits: Floats, head: str) -> float:
     """The probability of any fallacy, from each kind's log odds against a sound text."""
     slope, shift = weights.shipped()[f"{head}.calibration"]
     return round(float(sigmoid(slope * np.logaddexp.reduce(logits) + shift)), 4)

@@ -10,9 +10,9 @@ from typing import TypeAlias
 import numpy as np
 
 from rebut.fallacies.kinds import DATA
-from rebut.readers.local.network import Array
+from rebut.models.runtime import Floats
 
-Weights: TypeAlias = Mapping[str, Array]
+Weights: TypeAlias = Mapping[str, Floats]
 FILE = DATA / "finder.npz"
 
 

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rebut.fallacies.weights import Weights, shipped
-from rebut.readers.local.network import Array
+from rebut.models.runtime import Floats
 
 BUCKETS = 1 << 16
 _WORD = re.compile(r"\w+|[?!]")
@@ -25,7 +25,7 @@ def counted(text: str) -> Counter[int]:
     return Counter(crc32(term.encode()) % BUCKETS for term in (*words, *map(" ".join, pairwise(words))))
 
 
-def weighted(text: str, rarity: Array) -> tuple[NDArray[np.int64], Array]:
+def weighted(text: str, rarity: Floats) -> tuple[NDArray[np.int64], Floats]:
     """The text's buckets and their TF-IDF values, of unit length."""
     counts = counted(text)
     buckets = np.fromiter(counts, np.int64)
@@ -37,13 +37,13 @@ def weighted(text: str, rarity: Array) -> tuple[NDArray[np.int64], Array]:
 class WordCounts:
     weights: Weights
 
-    def scores(self, text: str, head: str) -> Array:
+    def scores(self, text: str, head: str) -> Floats:
         """What a head's bias and the words add to its logits."""
         buckets, values = weighted(text, self.weights["rarity"])
         by_words = np.einsum("i,ik->k", values, self.weights[f"{head}.words"][buckets])
         return np.asarray(by_words + self.weights[f"{head}.bias"])
 
-    def logits(self, text: str) -> Array:
+    def logits(self, text: str) -> Floats:
         """For each kind, its log odds against a sound text, by the words alone."""
         return self.scores(text, "gate")
 

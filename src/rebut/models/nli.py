@@ -16,12 +16,11 @@ from numpy.typing import NDArray
 
 from rebut.errors import InputError
 from rebut.models.deberta.encoder import Encoder, Pass
-from rebut.models.runtime import Floats, Once
+from rebut.models.runtime import Floats, Once, softmax
 from rebut.models.store import Recipe, provide
-from rebut.models.tokens import Vocabulary, parts
+from rebut.models.tokens import CLS, SEP, Vocabulary, parts
 
 ENTAILMENT, NEUTRAL, CONTRADICTION = range(3)
-CLS, SEP = 1, 2
 WINDOW = 512
 ROOM = WINDOW - 3  # for the two texts of "[CLS] first [SEP] second [SEP]"
 SMALLEST_PART = 64  # of a premise: anything shorter is scraps of sentences
@@ -79,7 +78,7 @@ class NLI:
         logits = np.empty((len(pairs), 3), np.float32)
         vectors = np.empty((len(pairs), 4, self._encoder.width), np.float32)
         for row, (part_logits, part_vectors) in enumerate(self._read(pairs)):
-            chosen = _softmax(part_logits)[:, NEUTRAL].argmin()
+            chosen = softmax(part_logits)[:, NEUTRAL].argmin()
             logits[row], vectors[row] = part_logits[chosen], part_vectors[chosen]
         return logits, vectors
 
@@ -148,14 +147,9 @@ def _summarize(one: Pass, length: int) -> Floats:
     return np.stack([one.after_18[0], one.first_after_24, *means])
 
 
-def _softmax(logits: Floats) -> Floats:
-    powers = np.exp(logits - logits.max(axis=1, keepdims=True))
-    return np.asarray(powers / powers.sum(axis=1, keepdims=True))
-
-
 def _combine(logits: Floats) -> Floats:
     """A premise says what any of its parts says, so parts that disagree leave neither label sure."""
-    by_part = _softmax(logits)
+    by_part = softmax(logits)
     scores = by_part.max(axis=0)
     scores[NEUTRAL] = by_part[:, NEUTRAL].min()
     return np.asarray(scores / scores.sum())

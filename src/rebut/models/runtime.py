@@ -29,6 +29,19 @@ def thread_count() -> int:
     return min(cores or 1, MOST_DEFAULT_THREADS)
 
 
+def softmax(logits: Floats) -> Floats:
+    powers = np.exp(logits - logits.max(-1, keepdims=True))
+    return np.asarray(powers / powers.sum(-1, keepdims=True))
+
+
+def sigmoid(logits: Floats) -> Floats:
+    return np.asarray(0.5 + 0.5 * np.tanh(logits / 2))
+
+
+def standardise(vectors: Floats) -> Floats:
+    return np.asarray((vectors - vectors.mean(-1, keepdims=True)) / (vectors.std(-1, keepdims=True) + 1e-6))
+
+
 def damaged(path: Path, error: Exception) -> ModelError:
     cause = str(error).strip().partition("\n")[0]
     return ModelError(f"cannot load {path}: {cause}. Delete {path.parent} to fetch the model again")

@@ -10,6 +10,8 @@ from tokenizers import Encoding, Tokenizer
 from rebut.errors import InputError
 from rebut.models.runtime import damaged
 
+CLS, SEP = 1, 2  #: in DeBERTa's vocabulary
+
 
 class Vocabulary:
     def __init__(self, path: Path) -> None:

@@ -139,4 +139,4 @@ class StepReader(Protocol):
     """A reader that can also follow an answer's reasoning."""
 
     def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        """What `read` gives, unchanged, with `steps` and `step_facts`."""
+        """What `read` gives, with `steps`, `step_facts`, and in `extra` any rules that only they use."""

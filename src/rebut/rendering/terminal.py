@@ -24,6 +24,12 @@ _NESTED_ROLES = {"supports": "Since: ", "attacks": "But: "}
 _NOTES = {"closing": "closing rule: no route is left", "assumption": "assumed", "missing": "not known"}
 # A user's text must not move the cursor or reorder the line.
 _CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+#: What would settle an unclear verdict, with another reader and with the local one.
+_REVIEW = "Write the rule for this in a policy file (`rebut compile`), or give the facts with --facts."
+_HELP = (
+    [_REVIEW],
+    ["Read the passages above, or check again with --llm MODEL.", _REVIEW],
+)
 
 
 def show(report: Report, console: Console | None = None) -> None:
@@ -87,6 +93,7 @@ class _View:
                 ),
                 ("No claim", [self._marks(each.text) for each in report.skipped]),
                 ("Unmatched", report.unmatched),
+                ("Next", _HELP[report.reader == "local"] if report.reason is Reason.UNCLEAR else []),
                 ("Unread", [f"{unread} of the source's sentences gave no rule"] if unread else []),
                 ("Note", ["There was no source: the rules are the model's own."] * report.rules_from_model),
             ],

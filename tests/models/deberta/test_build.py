@@ -15,6 +15,7 @@ WIDTH = 64
 LETTERS = "abcdefgh"
 CONFIG = {
     "hidden_size": WIDTH,
+    "num_hidden_layers": 24,
     "num_attention_heads": 2,
     "max_position_embeddings": 512,
     "position_buckets": 256,

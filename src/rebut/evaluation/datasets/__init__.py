@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Callable, Iterable
+from functools import partial
 from pathlib import Path
 
 from rebut.errors import InputError
@@ -25,6 +26,7 @@ from rebut.evaluation.rows import Row
 
 READ: dict[str, Callable[[Path], Iterable[Row]]] = {
     "policies": policies.read,
+    "policies_core": partial(policies.read, core=True),
     "or_sharc": or_sharc.read,
     "conditionalqa": conditionalqa.read,
     "ragtruth": ragtruth.read,

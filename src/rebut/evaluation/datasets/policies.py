@@ -14,6 +14,7 @@ from pydantic import BeforeValidator, model_validator
 from rebut.batch.columns import Columns
 from rebut.batch.formats.reading import read_records
 from rebut.checking.report import Reason
+from rebut.documents.sources import read_document
 from rebut.errors import InputError
 from rebut.evaluation.datasets.files import Record, Text, json_rows, locate, refusal, text_of, validated
 from rebut.evaluation.rows import Label, Row
@@ -32,6 +33,8 @@ _Names = Annotated[tuple[str, ...], BeforeValidator(_tags)]
 
 class Case(Record):
     source: Text
+    document: Text | None = None
+    core: Text | None = None
     case: str | list[dict[str, Any]]
     answer: Text | dict[str, Any]
     expected: Annotated[Label, BeforeValidator(lambda label: str(label).strip().lower())]
@@ -54,16 +57,18 @@ class Case(Record):
 
     @model_validator(mode="before")
     @classmethod
-    def _policy_is_a_source(cls, given: object) -> object:
-        return (
-            {"source": given["policy"], **given} if isinstance(given, dict) and given.get("policy") else given
-        )
+    def _a_file_is_a_source(cls, given: object) -> object:
+        if isinstance(given, dict) and (file := given.get("policy") or given.get("document")):
+            return {"source": file, **given}
+        return given
 
 
-def read(path: Path) -> Iterator[Row]:
+def read(path: Path, *, core: bool = False) -> Iterator[Row]:
+    """With `core`, each row's answer is its main decision alone."""
     seen: set[str] = set()
-    file = locate(path, "policies.jsonl")
+    file = locate(path, "policies.jsonl", "rows.jsonl")
     load = cache(partial(_policy, file.parent))
+    document = cache(read_document)
     for number, (place, row) in enumerate(_cases(file), 1):
         name = row.id or str(number)
         if name in seen:
@@ -72,6 +77,13 @@ def read(path: Path) -> Iterator[Row]:
         source_id = row.policy_id or hashlib.sha256(row.source.encode(errors="replace")).hexdigest()[:12]
         tags = [f"{field}={value}" for field, value in (("kind", row.kind), ("style", row.style)) if value]
         source, text = row.source, None
+        if core and not row.core:
+            raise InputError(f"{place}: the row has no `core` to check")
+        if row.document and source == row.document:
+            try:
+                source = document(file.parent / row.document).text
+            except InputError as error:
+                raise InputError(f"{place}: {error}") from None
         if row.policy:
             try:
                 text, policy = load(row.policy)
@@ -84,7 +96,7 @@ def read(path: Path) -> Iterator[Row]:
             source_id,
             source,
             row.case,
-            row.answer,
+            row.core if core and row.core else row.answer,
             row.expected,
             (*row.tags, *tags),
             row.question,

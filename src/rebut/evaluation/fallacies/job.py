@@ -22,13 +22,14 @@ from rebut.evaluation.fallacies.scores import FallacyScores, Guess, score
 from rebut.evaluation.job import resumable, saved_file
 from rebut.evaluation.rows import Selection, digest
 from rebut.evaluation.summary import MAJORITY
-from rebut.evaluation.systems import REBUT, fingerprint
+from rebut.evaluation.systems import REBUT
 from rebut.fallacies.finder import Finder, chat_for, finder_for
 from rebut.fallacies.finding import Kind
 from rebut.fallacies.words import shipped_word_counts
 from rebut.models.chat.server import Server
 from rebut.models.nli import load_nli
-from rebut.readers.local.network import sigmoid
+from rebut.models.runtime import sigmoid
+from rebut.storage import fingerprint
 
 WORDS = "word_counts"
 

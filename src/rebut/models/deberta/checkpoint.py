@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
@@ -35,3 +36,19 @@ class Checkpoint:
         return self.stored(f"{name}.weight").astype(np.float32), self.stored(f"{name}.bias").astype(
             np.float32
         )
+
+
+class Adapted(Checkpoint):
+    """A checkpoint with a low-rank adapter added to its linear layers (Hu et al., 2021, "LoRA")."""
+
+    def __init__(self, path: Path, adapter: Mapping[str, NDArray[Any]]) -> None:
+        super().__init__(path)
+        self._adapter = adapter
+
+    def affine(self, name: str) -> tuple[Floats, Floats]:
+        weight, bias = super().affine(name)
+        if f"{name}.up" not in self._adapter:
+            return weight, bias
+        # In 64 bits, so that the CPU's order of summing cannot tip the rounding of a weight.
+        up, down = (self._adapter[f"{name}.{half}"].astype(np.float64) for half in ("up", "down"))
+        return (weight + up @ down).astype(np.float32), bias

@@ -1,4 +1,4 @@
-"""Runs the built graphs. The model is in two halves, so that the lower one can run alone."""
+"""Runs the built graphs."""
 
 from __future__ import annotations
 
@@ -32,20 +32,15 @@ class Pass:
 
 
 class Encoder:
+    """The large model. It is in two halves, so that the lower one can run alone."""
+
     def __init__(self, folder: Path) -> None:
         self._words, self._pooler, self._classifier = (
             _map(folder / f"{name}.npy") for name in ("words", "pooler", "classifier")
         )
         self.width: int = self._words.shape[1]
-        threads = thread_count()
-        self._lanes = min(threads, LANES)
-        # The lanes share a session's helper threads. The graphs are written in their final form, so
-        # optimising them would only slow the start.
-        kind = "-signed" if prefers_signed(folder) else ""
-        self._lower, self._upper = (
-            Session(folder / f"{half}{kind}.onnx", threads=threads - self._lanes + 1, optimize=False)
-            for half in ("lower", "upper")
-        )
+        self._lanes = min(thread_count(), LANES)
+        self._lower, self._upper = (_session(folder, half, self._lanes) for half in ("lower", "upper"))
 
     def lower_states(self, sequences: Iterable[list[int]]) -> Iterator[Floats]:
         """Each sequence's states after layers 8 and 14, [tokens, 2, width]."""
@@ -55,11 +50,11 @@ class Encoder:
         return map_batches(self._run_both, sequences, lanes=self._lanes)
 
     def _run_lower(self, batch: Batch) -> list[Floats]:
-        inputs = self._inputs(batch)
+        inputs = _inputs(self._words, batch)
         return np.split(np.stack(self._lower.run(inputs), axis=1), inputs["starts"][1:])
 
     def _run_both(self, batch: Batch) -> list[Pass]:
-        inputs = self._inputs(batch)
+        inputs = _inputs(self._words, batch)
         _, middle = self._lower.run(inputs)
         after_18, after_22, firsts = self._upper.run(inputs | {"states": middle})
         return [
@@ -67,14 +62,39 @@ class Encoder:
             for start, end, first in zip(inputs["starts"], inputs["ends"], firsts, strict=True)
         ]
 
-    def _inputs(self, batch: Batch) -> dict[str, NDArray[Any]]:
-        edges = np.cumsum([0, *map(len, batch)], dtype=np.int64)
-        words = self._words[np.concatenate(batch)].astype(np.float32)
-        return {"states": words, "starts": edges[:-1], "ends": edges[1:]}
-
     def _classify(self, first: Floats) -> Floats:
         pooled = [x * (1 + math.erf(x / math.sqrt(2))) / 2 for x in _affine(self._pooler, first).tolist()]
         return _affine(self._classifier, np.array(pooled, np.float32))
+
+
+class TokenScorer:
+    """A tuned model, whose one graph ends in a row of scores for each token."""
+
+    def __init__(self, folder: Path) -> None:
+        self._words, self._lanes = _map(folder / "words.npy"), min(thread_count(), LANES)
+        self._session = _session(folder, "tuned", self._lanes)
+
+    def scores(self, sequences: Iterable[list[int]]) -> Iterator[Floats]:
+        return map_batches(self._run, sequences, lanes=self._lanes)
+
+    def _run(self, batch: Batch) -> list[Floats]:
+        inputs = _inputs(self._words, batch)
+        return np.split(self._session.run(inputs)[0], inputs["starts"][1:])
+
+
+def _session(folder: Path, name: str, lanes: int) -> Session:
+    """The lanes share its helper threads. The graph is in its final form, and needs no optimising."""
+    kind = "-signed" if prefers_signed(folder) else ""
+    return Session(folder / f"{name}{kind}.onnx", threads=thread_count() - lanes + 1, optimize=False)
+
+
+def _inputs(words: Floats, batch: Batch) -> dict[str, NDArray[Any]]:
+    edges = np.cumsum([0, *map(len, batch)], dtype=np.int64)
+    return {
+        "states": words[np.concatenate(batch)].astype(np.float32),
+        "starts": edges[:-1],
+        "ends": edges[1:],
+    }
 
 
 def prefers_signed(folder: Path) -> bool:

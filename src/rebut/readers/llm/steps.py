@@ -45,7 +45,7 @@ class ReasoningForm(BaseModel):
 
 def read_steps(chat: Chat, policy: Policy, case: Conversation, answer: str) -> Reply[tuple[Step, ...]]:
     """One call, or none for an English answer that has no connective of reasoning."""
-    from rebut.readers.local.language import is_foreign
+    from rebut.language.english import is_foreign
 
     if not policy.rules or not (may_reason(answer) or is_foreign(answer)):
         return Reply((), Usage())

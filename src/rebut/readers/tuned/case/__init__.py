@@ -1,0 +1,1 @@
+"""Reading the case: its words and records, and the facts that they give."""

@@ -1,0 +1,1 @@
+"""Reading the source: its draft rules, and the passages near a claim."""
