@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any, TypeAlias
 
 from rebut.documents.chat_shapes import chat_start, messages_in, require_prose, structure_of
@@ -61,6 +61,11 @@ class Conversation:
                 )
                 asked = {Speaker.ASSISTANT: text, Speaker.USER: ""}.get(speaker, asked)
         return cls(tuple(turns), as_of)
+
+    @property
+    def day(self) -> date | None:
+        """`as_of` without its time of day, which dates in words are counted from."""
+        return self.as_of.date() if isinstance(self.as_of, datetime) else self.as_of
 
     @property
     def evidence(self) -> tuple[Turn, ...]:

@@ -50,3 +50,10 @@ def leaves(value: object) -> Iterator[object]:
             waiting += each.values() if isinstance(each, Mapping) else each
         else:
             yield each
+
+
+def is_record(text: str) -> bool:
+    try:
+        return text.lstrip().startswith(("{", "[")) and json.loads(text) is not None
+    except (ValueError, RecursionError):
+        return False

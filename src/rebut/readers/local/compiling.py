@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from rebut.documents.blocks import Kind as Block
 from rebut.documents.document import Document
 from rebut.documents.outline import Sentence, outline
+from rebut.language.english import refusal
 from rebut.policy.drafting import Provision, draft
 from rebut.policy.formulas import Literal
 from rebut.policy.policy import Policy
@@ -30,7 +31,7 @@ _FOREIGN_SHARE = 0.3
 def _structure(document: Document, sentences: list[Sentence], judge: Judges) -> Structure:
     foreign = [sentence for sentence in sentences if language.is_foreign(sentence.text)]
     if sum(len(each.text) for each in foreign) > _FOREIGN_SHARE * sum(len(each.text) for each in sentences):
-        raise language.refusal(f"the source {document.name}", foreign[0].text)
+        raise refusal(f"the source {document.name}", foreign[0].text)
     structure = Structure.of(parse([each for each in sentences if each not in foreign], judge.nli))
     for sentence in foreign:
         structure.unplaced += [

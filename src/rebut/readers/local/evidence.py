@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import datetime
 from functools import cached_property, lru_cache
 from itertools import pairwise
 
@@ -13,6 +12,7 @@ import numpy as np
 
 from rebut.documents.conversation import Conversation, Speaker, Turn
 from rebut.documents.document import Document, Quote
+from rebut.documents.json_text import is_record
 from rebut.documents.outline import outline
 from rebut.readers.local import records, wording
 from rebut.readers.local.conduct import only_asks
@@ -79,7 +79,7 @@ def _without_ignorance(text: str) -> str:
 
 @lru_cache(maxsize=4096)
 def _sentences(turn: Turn) -> tuple[Said, ...]:
-    if records.is_record(turn.text):
+    if is_record(turn.text):
         return tuple(Said(text, turn.quote(*span)) for text, span in records.fields(turn.text))
     cuts = [0, *(found.end() for found in _BEFORE_QUESTION.finditer(turn.text)), len(turn.text)]
     said = [
@@ -149,7 +149,7 @@ def _pieces(said: Sequence[Said]) -> Iterator[Piece]:
 
 class Evidence:
     def __init__(self, case: Conversation, judge: Judges) -> None:
-        self.as_of = case.as_of.date() if isinstance(case.as_of, datetime) else case.as_of
+        self.as_of = case.day
         self.known, self._judge = dict(case.known), judge
         self.pieces = [piece for turn in _turns(case) for piece in _pieces(turn)]
         self.said = [each for piece in self.pieces for each in piece.said]

@@ -16,8 +16,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from rebut.models.embedding import WIDTH
+from rebut.models.runtime import softmax, standardise
 from rebut.readers.local import wording
-from rebut.readers.local.network import Array, Parameters, members, softmax, standardise
+from rebut.readers.local.network import Array, Parameters, members
 from rebut.readers.local.numbers.figures import Figure, figures
 from rebut.readers.memory import Memory
 

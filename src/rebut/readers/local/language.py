@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 
-from rebut.errors import InputError
 from rebut.readers.local.lexicon import cue
 
 _LAST_LATIN_LETTER = 0x24F
@@ -22,10 +21,3 @@ def is_foreign(text: str) -> bool:
     foreign = sum(bool(cue("foreign").fullmatch(word)) for word in words)
     accented = sum(bool(re.search("[À-ɏ]", word)) for word in words) / 2  # English borrows "café"
     return foreign + accented > english + 1 or (not english and 3 * (foreign + accented) >= len(words) > 0)
-
-
-def refusal(what: str, text: str) -> InputError:
-    return InputError(
-        f"{what} is not in English ({text[:40]!r}), and the local reader reads only English. "
-        "Use --llm MODEL (llm= in Python) to read it with an LLM"
-    )

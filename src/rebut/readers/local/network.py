@@ -1,4 +1,4 @@
-"""The trained weights that ship with the local reader, and the few functions needed to run them."""
+"""The trained weights that ship with the local reader."""
 
 from __future__ import annotations
 
@@ -23,16 +23,3 @@ def members(name: str) -> tuple[Parameters, ...]:
             member, parameter = key.split("/")
             found.setdefault(member, {})[parameter] = stored[key].astype(np.float32)
     return tuple(found.values())
-
-
-def sigmoid(scores: Array) -> Array:
-    return np.asarray(0.5 + 0.5 * np.tanh(scores / 2))
-
-
-def softmax(scores: Array) -> Array:
-    powers = np.exp(scores - scores.max(-1, keepdims=True))
-    return np.asarray(powers / powers.sum(-1, keepdims=True))
-
-
-def standardise(vectors: Array) -> Array:
-    return np.asarray((vectors - vectors.mean(-1, keepdims=True)) / (vectors.std(-1, keepdims=True) + 1e-6))

@@ -9,6 +9,8 @@ from functools import cached_property
 
 from rebut.documents.conversation import Conversation
 from rebut.documents.document import Document
+from rebut.documents.json_text import is_record
+from rebut.language.english import refusal
 from rebut.models.embedding import MINILM, load_embedder
 from rebut.models.nli import DEBERTA, load_nli
 from rebut.policy.case import Claim
@@ -25,7 +27,6 @@ from rebut.readers.local.evidence import Evidence
 from rebut.readers.local.instructions import separate
 from rebut.readers.local.judges import Judges
 from rebut.readers.local.network import FOLDER
-from rebut.readers.local.records import is_record
 from rebut.readers.local.restating import restated
 from rebut.readers.local.steps import with_steps
 from rebut.readers.memory import Memory
@@ -87,12 +88,11 @@ class LocalReader:
         return with_steps(reading, answer, found, catalogue, Evidence(case, self._judge), self._judge)
 
     def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        spoken = (
-            turn.text for turn in case.evidence if not is_record(turn.text)
-        )  # a record is full of names
+        # A record is full of names, which look foreign.
+        spoken = (turn.text for turn in case.evidence if not is_record(turn.text))
         for what, text in (("the answer", answer), *(("the case", text) for text in spoken)):
             if language.is_foreign(text):
-                raise language.refusal(what, text)
+                raise refusal(what, text)
         judge = self._judge
         # A record's facts about one instance, such as `tier[A1]`, have no wording to read against.
         case = replace(case, known=tuple(each for each in case.known if each[0] in policy.vocabulary))

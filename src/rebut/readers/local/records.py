@@ -13,13 +13,6 @@ _STRING = r'"(?:[^"\\]|\\.)*+"'
 _TOKEN = re.compile(rf"(?P<key>{_STRING})\s*:|(?P<value>{_STRING}|[\w.+-]+)|(?P<open>[{{\[])|[}}\]]")
 
 
-def is_record(text: str) -> bool:
-    try:
-        return text.lstrip().startswith(("{", "[")) and json.loads(text) is not None
-    except (ValueError, RecursionError):
-        return False
-
-
 def fields(text: str) -> Iterator[tuple[str, tuple[int, int]]]:
     """A sentence for each value of a record, and the span that it came from."""
     path: list[str] = []

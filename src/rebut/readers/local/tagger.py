@@ -14,7 +14,8 @@ from rebut.discourse.relations import Relation
 from rebut.discourse.units import Role, Segment, Unit
 from rebut.documents.blocks import Kind
 from rebut.documents.outline import Sentence
-from rebut.readers.local.network import Array, Parameters, sigmoid, softmax, standardise
+from rebut.models.runtime import sigmoid, softmax, standardise
+from rebut.readers.local.network import Array, Parameters
 
 if TYPE_CHECKING:
     from rebut.models.nli import TokenStates

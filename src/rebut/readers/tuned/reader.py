@@ -62,14 +62,13 @@ class TunedReader:
         return compile_documents(documents, self.models.tuned, Origin(self.name, self._revisions))
 
     def read(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        return self._reading(*self.claims(policy, case, answer))
+        return self._reading(*self._claims(policy, case, answer))
 
     def read_with_steps(self, policy: Policy, case: Conversation, answer: str) -> Reading:
-        claims, parts = self.claims(policy, case, answer)
+        claims, parts = self._claims(policy, case, answer)
         return with_steps(self._reading(claims, parts), claims)
 
-    def claims(self, policy: Policy, case: Conversation, answer: str) -> tuple[Claims, list[Part]]:
-        """The reading with its workings, which calibration and the scores of each step look at."""
+    def _claims(self, policy: Policy, case: Conversation, answer: str) -> tuple[Claims, list[Part]]:
         _require_within("answer", len(answer), MAX_ANSWER_CHARACTERS, "characters")
         _require_within("case", len(case.text), MAX_CASE_CHARACTERS, "characters")
         models = self.models

@@ -35,7 +35,6 @@ class Claims:
         self.arguments = Arguments(catalogue, self.facts)
         self.found: list[Claim] = []
         self.skipped: list[Skipped] = []
-        self.findings: list[Findings] = []
 
     def read(self, parts: Sequence[Part]) -> None:
         asserting = [each for each in parts if self._asserts(each)]
@@ -45,8 +44,8 @@ class Claims:
         unsettled = [
             part for part, (_, whole) in named.items() if not whole or self.catalogue.policy.quotations
         ]
-        self.findings = find(unsettled, self.catalogue.index, self._evidence, self._typed(), self._models)
-        findings = {each.part: each for each in self.findings}
+        read = find(unsettled, self.catalogue.index, self._evidence, self._typed(), self._models)
+        findings = {each.part: each for each in read}
         for part in parts:
             claims, whole = named.get(part, ([], True))
             if found := findings.get(part):

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from datetime import date, datetime
+from datetime import date
 from functools import cached_property
 
 import numpy as np
 
 from rebut.documents.conversation import Conversation, Speaker, Turn
 from rebut.documents.document import Quote
+from rebut.documents.json_text import is_record
 from rebut.documents.passage import Passage
 from rebut.language.dates import dates
 from rebut.models.runtime import Floats
 from rebut.models.tuned import Tokenizer
-from rebut.readers.tuned.case.records import fields, is_record
+from rebut.readers.tuned.case.records import fields
 from rebut.readers.tuned.source.index import Embed
 
 _LONGEST_LINE = 60  # tokens
@@ -35,7 +36,7 @@ class Line:
 
 class Evidence:
     def __init__(self, case: Conversation, tokenizer: Tokenizer, embed: Embed) -> None:
-        self.today = case.as_of.date() if isinstance(case.as_of, datetime) else case.as_of
+        self.today = case.day
         self.known = dict(case.known)
         self._tokenizer, self._embed = tokenizer, embed
         self.lines = [

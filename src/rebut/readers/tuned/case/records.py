@@ -19,13 +19,6 @@ class Field:
     item: int  #: where the nearest object in a list starts, or 0 outside any. One order is not another
 
 
-def is_record(text: str) -> bool:
-    try:
-        return text.lstrip().startswith(("{", "[")) and json.loads(text) is not None
-    except (ValueError, RecursionError):
-        return False
-
-
 def fields(text: str) -> Iterator[Field]:
     """A line for each value of a record, such as "sale item: no;"."""
     path: list[str] = []

@@ -10,8 +10,9 @@ import numpy as np
 
 from rebut.documents.document import Quote
 from rebut.language.words import stems
+from rebut.policy.bounds import limit_rule
 from rebut.policy.drafts import is_draft
-from rebut.policy.formulas import Aggregate, AtLeast, Comparison, Condition, Literal, Not, names, parts
+from rebut.policy.formulas import Aggregate, AtLeast, Condition, Literal, Not, names, parts
 from rebut.policy.policy import Policy
 from rebut.policy.records import BLANK, Kind, Modality, Predicate
 from rebut.readers.tuned.models import Models
@@ -42,10 +43,8 @@ class Catalogue:
 
     def limit(self, name: str) -> Body:
         """The comparisons that a condition stands for, if it does nothing else."""
-        rules = self.policy.rules_for(name)
-        if len(rules) != 1 or rules[0].denies or self.policy.vocabulary[name].kind is not Kind.CONDITION:
-            return ()
-        return rules[0].body if all(isinstance(each, Comparison) for each in rules[0].body) else ()
+        rule = limit_rule(self.policy, name)
+        return rule.body if rule else ()
 
     def bodies(self, at: int) -> list[Body]:
         """For each draft rule of a passage, the conditions that the passage itself states."""

@@ -48,11 +48,8 @@ def _is_numbered(sentence: Sentence) -> bool:
 def all_quoted(policy: Policy) -> list[Quotation]:
     """The policy's quotations, and one for each other quote in it, with a heading where it names one."""
     found, placed = list(policy.quotations), {each.quote for each in policy.quotations}
-    quotes = [*(quote for rule in policy.rules for quote in rule.quotes), *(u.quote for u in policy.unread)]
     headings: dict[tuple[str, str], str] = {}
-    for quote in sorted(
-        dict.fromkeys(q for q in quotes if q not in placed), key=lambda q: (q.source, q.span)
-    ):
+    for quote in sorted((q for q in policy.quotes if q not in placed), key=lambda q: (q.source, q.span)):
         if quote.heading and (quote.source, quote.heading) not in headings:
             headings[quote.source, quote.heading] = f"#{len(found)}"
             found.append(Quotation(f"#{len(found)}", quote, quote.heading, Form.HEADING))
